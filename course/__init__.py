@@ -1,0 +1,35 @@
+"""Deep learning with Keras 3: what the notebooks call.
+
+Each name loads on first use, so that `import course` and the command line start at once.
+"""
+
+import os
+from importlib import import_module
+from typing import Any
+
+# TensorFlow reads these as it loads. Its oneDNN notice ignores the log level, and those kernels
+# can also hide a NaN in the inputs behind a normal-looking loss.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
+_HOMES = {
+    "check": "course.notebook",
+    "hint": "course.notebook",
+    "passed": "course.notebook",
+    "lab": "course.labs",
+    "show": "course.figures",
+    "feynman": "course.study.feynman",
+    "practice": "course.study.practice",
+    "review": "course.study.practice",
+    "progress": "course.study.overview",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'course' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

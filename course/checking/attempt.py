@@ -1,0 +1,174 @@
+"""A check's view of the student's work."""
+
+import copy
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from course.checking.values import brief, close, to_array, to_number
+from course.checking.verdicts import Mistake, NotAttempted, Wrong
+
+T = TypeVar("T")
+
+
+class Attempt:
+    """Reads and calls the student's names, and remembers what was last tried.
+
+    Draw every input from `rng`. Grading seeds it differently, which is what hides the tests.
+    """
+
+    def __init__(self, namespace: dict[str, Any], rng: np.random.Generator) -> None:
+        self.namespace = namespace
+        self.rng = rng
+        self.tried = ""
+        self.measured: list[str] = []
+        """Figures worth showing on the card whatever the verdict, such as an accuracy."""
+        self._shared: dict[str, Any] = {}
+
+    def value(self, name: str) -> Any:
+        if name not in self.namespace:
+            raise NotAttempted(
+                f"`{name}` is not defined. Run the answer cell above; "
+                "if the kernel has restarted, use Run > Run All Above Selected Cell."
+            )
+        value = self.namespace[name]
+        if _is_blank(value):
+            raise NotAttempted(f"`{name}` still holds `...`. Fill it in and run that cell.")
+        self.tried = f"`{name}`"
+        return value
+
+    def number(self, name: str) -> float:
+        return to_number(self.value(name), f"`{name}`")
+
+    def call(self, name: str, /, **arguments: Any) -> Any:
+        """Call the student's function on copies of the arguments and return its result.
+
+        The keywords label the card. The call is positional, so parameters may be renamed.
+        """
+        function = self.value(name)
+        shown = ", ".join(f"{label}={brief(value)}" for label, value in arguments.items())
+        self.tried = f"`{name}({shown})`"
+        _require_callable(name, function, arguments)
+        result = function(*(_private_copy(value) for value in arguments.values()))
+        if result is None:
+            raise Wrong(
+                "no-return",
+                got="`None`",
+                likely=f"`{name}` returns nothing. Printing a value or assigning it is not "
+                "enough: end the function with `return`.",
+            )
+        if _is_blank(result):
+            raise NotAttempted(f"`{name}` still returns `...`. Fill it in and run that cell.")
+        return result
+
+    def compare(
+        self,
+        got: Any,
+        expected: Any,
+        mistakes: Iterable[Mistake] = (),
+        *,
+        otherwise: str = "",
+        rtol: float = 1e-4,
+        atol: float = 1e-6,
+    ) -> None:
+        """Return if `got` is `expected`; else raise with the first known mistake that fits.
+
+        A column of shape (n, 1) is accepted where a flat (n,) is expected.
+        """
+        array, expected = to_array(got), np.asarray(expected, dtype=float)
+        if expected.ndim == 1 and array.shape == (len(expected), 1):
+            array = array[:, 0]
+        if close(array, expected, rtol, atol):
+            return
+        shown = _difference(array, expected)
+        for mistake in mistakes:
+            if close(array, mistake.value, rtol, atol):
+                raise Wrong(mistake.id, got=shown, likely=mistake.likely)
+        if array.shape != expected.shape and not array.size == expected.size == 1:
+            raise Wrong(
+                "wrong-shape",
+                got=shown,
+                likely="The result has the wrong shape. Write down the shape after each step, "
+                "and look for a missing or extra sum, axis or transpose.",
+            )
+        if not np.isfinite(array).all():
+            raise Wrong(
+                "not-finite",
+                got=shown,
+                likely="The result holds `nan` or `inf`. The usual sources are a division by "
+                "zero, the logarithm of zero, and `exp` of a large number.",
+            )
+        raise Wrong(
+            "wrong-value",
+            got=shown,
+            likely=otherwise
+            or "This matches no slip that the check knows. Work the input through by hand, and "
+            "print each step of your code to see where the two part.",
+        )
+
+    def once(self, key: str, work: Callable[[], T]) -> T:
+        """Do costly work, such as training, once for all the parts that need it."""
+        if key not in self._shared:
+            try:
+                self._shared[key] = (work(), None, self.tried)
+            except Exception as error:
+                self._shared[key] = (None, error, self.tried)
+        result, failure, self.tried = self._shared[key]
+        if failure is not None:
+            raise failure
+        return cast(T, result)
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple) and value:
+        return all(item is Ellipsis for item in value)
+    return value is Ellipsis
+
+
+def _private_copy(value: Any) -> Any:
+    """Copy data, so that in-place work cannot change what the check compares against."""
+    if type(value) in (list, tuple):
+        return type(value)(_private_copy(item) for item in value)
+    if type(value) is dict:
+        return {key: _private_copy(item) for key, item in value.items()}
+    return copy.deepcopy(value) if hasattr(value, "__array__") else value
+
+
+def _require_callable(name: str, function: Any, arguments: Mapping[str, Any]) -> None:
+    if not callable(function):
+        raise Wrong(
+            "not-a-function",
+            got=f"`{name}` is {brief(function)}",
+            likely=f"`{name}` should be a function. If a later cell reused the name for a "
+            "value, rename that value and run the answer cell again.",
+        )
+    try:
+        inspect.signature(function).bind(*arguments.values())
+    except TypeError as error:
+        raise Wrong(
+            "wrong-signature",
+            got=str(error),
+            likely=f"The check calls `{name}({', '.join(arguments)})`. "
+            "Keep the parameters that the starter code gave it.",
+        ) from None
+    except ValueError:
+        pass  # Some built-in functions publish no signature.
+
+
+def _difference(got: np.ndarray, expected: np.ndarray) -> str:
+    if got.size == expected.size == 1:
+        return f"{brief(got.item())}, but it should be {brief(expected.item())}"
+    if got.shape != expected.shape:
+        wanted = "one number" if expected.ndim == 0 else f"shape {expected.shape}"
+        found = f"the single number {brief(got.item())}" if got.ndim == 0 else f"shape {got.shape}"
+        return f"{found}, but it should be {wanted}"
+    if got.size <= 16:
+        return f"{brief(got)}, but it should be {brief(expected)}"
+    gap = np.nan_to_num(np.abs(got - expected), nan=np.inf)
+    worst = np.unravel_index(gap.argmax(), got.shape)
+    place = [int(index) for index in worst]
+    return f"{brief(got[worst])} at position {place}, but it should be {brief(expected[worst])}"

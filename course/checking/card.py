@@ -1,0 +1,59 @@
+"""A result as the student sees it."""
+
+from typing import Any
+
+from course import markup
+from course.checking.result import RECORD_MIME_TYPE, Result, Status
+
+LOOKS: dict[Status, tuple[str, str]] = {
+    "not attempted": ("○", markup.GREY),
+    "crashed": ("!", markup.RED),
+    "wrong": ("✗", markup.RED),
+    "partly right": ("◐", markup.ORANGE),
+    "right": ("✓", markup.GREEN),
+}
+
+
+def card_text(result: Result) -> str:
+    rows = [f"  {label:<9} {text}".replace("\n", "\n" + " " * 12) for label, text in _rows(result)]
+    return "\n".join([_headline(result), *rows]).replace("`", "")
+
+
+def card_html(result: Result) -> str:
+    rows = "".join(
+        '<div style="display:flex;margin-top:3px">'
+        f'<b style="flex:0 0 6em;opacity:.75">{label}</b>'
+        f'<div style="min-width:0">{markup.to_html(text)}</div></div>'
+        for label, text in _rows(result)
+    )
+    headline = f"<strong>{markup.to_html(_headline(result))}</strong>"
+    return markup.panel(headline + rows, LOOKS[result.status][1], "course-card")
+
+
+def card_bundle(result: Result) -> dict[str, Any]:
+    return {
+        "text/html": card_html(result),
+        "text/plain": card_text(result),
+        RECORD_MIME_TYPE: result.to_record(),
+    }
+
+
+def _headline(result: Result) -> str:
+    points = f"{result.score} of {result.points} point{'s' * (result.points != 1)}"
+    return f"{LOOKS[result.status][0]} {result.title}: {result.status}, {points}"
+
+
+def _rows(result: Result) -> list[tuple[str, str]]:
+    parts = ""
+    if result.status == "partly right":
+        parts = " · ".join(f"{'✓' if passed else '✗'} {name}" for name, passed in result.parts)
+    rows = [
+        ("Parts", parts),
+        ("Measured", result.measured),
+        ("Tried", result.tried),
+        ("Got", result.got),
+        ("Likely", result.likely),
+        ("Next", result.next_step),
+        ("Note", result.note),
+    ]
+    return [(label, text) for label, text in rows if text]

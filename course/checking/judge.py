@@ -1,0 +1,157 @@
+"""Running an exercise's parts against a student's namespace."""
+
+import contextlib
+import io
+import random
+import warnings
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from course.checking.attempt import Attempt
+from course.checking.crashes import explain, students_line
+from course.checking.exercise import Exercise, Part
+from course.checking.result import Result, Status
+from course.checking.verdicts import NotAttempted, Wrong
+
+VISIBLE_SEED = 0
+
+
+def judge(exercise: Exercise, namespace: dict[str, Any], seed: int = VISIBLE_SEED) -> Result:
+    """Mark one exercise on the inputs that `seed` draws."""
+    result = _run_parts(exercise, namespace, seed)
+    if result.status == "right" or not exercise.stand_ins:
+        return result
+    with _substituted(namespace, exercise.stand_ins):
+        assisted = _run_parts(exercise, namespace, seed)
+    if assisted.score > result.score or assisted.status != result.status == "not attempted":
+        names = ", ".join(f"`{name}`" for name in exercise.stand_ins)
+        note = f"Marked with working versions of {names}, since yours are not all right yet."
+        return replace(assisted, note=note)
+    return result
+
+
+def judge_unseen(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Result:
+    """Mark on hidden inputs, and explain a failure without quoting them."""
+    hidden = judge(exercise, namespace, seed)
+    if hidden.status in ("right", "not attempted"):
+        return hidden
+    visible = judge(exercise, namespace)
+    if visible.score <= hidden.score:
+        return visible
+    return replace(
+        hidden,
+        mistake="fails-on-unseen-inputs",
+        tried="the same check, on inputs that the notebook does not show",
+        got="a lower mark than on the notebook's own inputs",
+        likely="The answer fits the examples but not the general case. Look for a value or size "
+        "typed in, or a notebook variable used in place of a parameter.",
+    )
+
+
+def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Result:
+    entropy = [seed, zlib.crc32(exercise.id.encode())]
+    attempt = Attempt(namespace, np.random.default_rng(entropy))
+    outcomes = []
+    with _quiet_and_repeatable(seed):
+        for index, part in enumerate(exercise.parts):
+            # A stream for each part, so that its inputs do not depend on where another one failed.
+            attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
+            outcomes.append(_run_part(exercise, part, attempt))
+
+    marked = [
+        (part, outcome is None) for part, outcome in zip(exercise.parts, outcomes, strict=True)
+    ]
+    score = sum(part.points for part, passed in marked if passed)
+    result = Result(
+        exercise.id,
+        exercise.title,
+        "right",
+        score,
+        exercise.points,
+        parts=[(part.name, passed) for part, passed in marked],
+        measured="; ".join(dict.fromkeys(attempt.measured)),
+    )
+    failures = [outcome for outcome in outcomes if outcome is not None]
+    if not failures:
+        return result
+    status, failure = min(failures, key=lambda outcome: outcome[0] == "not attempted")
+    reread = f'Reread "{exercise.section}", or run `hint("{exercise.id}")`.'
+    return replace(
+        result,
+        status="partly right" if score else status,
+        mistake=failure.mistake,
+        tried=failure.tried,
+        got=failure.got,
+        likely=failure.likely,
+        next_step=failure.next_step or reread,
+    )
+
+
+def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status, Wrong] | None:
+    status: Status = "wrong"
+    try:
+        part.test(attempt)
+    except NotAttempted as blank:
+        return _not_attempted(exercise, str(blank))
+    except Wrong as wrong:
+        failure = wrong
+    except (Exception, SystemExit) as error:
+        place = students_line(error, attempt.namespace)
+        if isinstance(error, NotImplementedError) and "NotImplementedError" in place:
+            function = place.split("`")[1]
+            todo = f"`{function}` still holds the starter line. Replace it and run that cell."
+            return _not_attempted(exercise, todo)
+        failure = explain(error, place, exercise.known_errors)
+        status = "crashed" if place else "wrong"
+    else:
+        return None
+    failure.tried = failure.tried or attempt.tried
+    return status, failure
+
+
+def _not_attempted(exercise: Exercise, todo: str) -> tuple[Status, Wrong]:
+    next_step = f'{todo} Stuck? Run `hint("{exercise.id}")`.'
+    return "not attempted", Wrong("", got="", likely="", next_step=next_step)
+
+
+@contextlib.contextmanager
+def _quiet_and_repeatable(seed: int) -> Iterator[None]:
+    """Hide the answer's printing and warnings, and seed the global generators for the while.
+
+    Keras draws its initial weights' seeds from `random`, so this covers new models too.
+    """
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    try:
+        with (
+            contextlib.redirect_stdout(_Discard()),
+            contextlib.redirect_stderr(_Discard()),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+class _Discard(io.StringIO):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextlib.contextmanager
+def _substituted(namespace: dict[str, Any], stand_ins: Mapping[str, Any]) -> Iterator[None]:
+    own = {name: namespace[name] for name in stand_ins if name in namespace}
+    namespace.update(stand_ins)
+    try:
+        yield
+    finally:
+        for name in stand_ins:
+            namespace.pop(name, None)
+        namespace.update(own)

@@ -1,0 +1,114 @@
+"""Questions answered by hand. Graded exercises and endless practice judge them the same way."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course.checking.attempt import Attempt
+from course.checking.exercise import Part
+from course.checking.values import brief, to_array, to_number
+from course.checking.verdicts import Mistake, Wrong
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A question whose answer is a number, a tuple of numbers, or the letter of an option."""
+
+    question: str
+    answer: float | tuple[float, ...] | str
+    mistakes: Sequence[Mistake] = ()
+    working: str = ""
+    """The worked solution. Practice shows it after an attempt; an exercise never does."""
+    tolerance: float = 0.0
+    """Absolute. Keep it below half the gap to the nearest mistake."""
+    proportion: bool = False
+    """The answer is a share from 0 to 1, so 0.836, 83.6 and "83.6%" all mean the same."""
+    otherwise: str = "This matches no slip that the check knows. Redo it one step at a time."
+
+    def judge(self, given: Any) -> None:
+        """Return if `given` is right; else raise `Wrong`, without revealing the answer."""
+        value = self._read(given)
+        if self._matches(value, self.answer):
+            return
+        got = f"{brief(given)}, which is not right"
+        for mistake in self.mistakes:
+            if self._matches(value, mistake.value):
+                raise Wrong(mistake.id, got=got, likely=mistake.likely)
+        if self.tolerance and self._is_rounded_answer(value):
+            raise Wrong(
+                "too-few-decimals",
+                got=f"{brief(given)}, which is not precise enough",
+                likely="It looks rounded too early. Keep more decimal places.",
+            )
+        raise Wrong("wrong-value", got=got, likely=self.otherwise)
+
+    def _read(self, given: Any) -> Any:
+        if isinstance(self.answer, str):
+            return self._read_option(given)
+        if isinstance(self.answer, tuple):
+            values = to_array(given, "The answer").ravel()
+            if len(values) != len(self.answer):
+                likely = f"The answer is {len(self.answer)} numbers, in the order asked for."
+                raise Wrong("wrong-length", got=brief(given), likely=likely)
+            return values
+        if self.proportion and isinstance(given, str) and given.strip().endswith("%"):
+            return to_number(given.strip()[:-1], "The answer") / 100
+        number = to_number(given.strip(" %") if isinstance(given, str) else given, "The answer")
+        return number / 100 if self.proportion and number > 1 else number
+
+    def _read_option(self, given: Any) -> str:
+        if isinstance(given, list | tuple | set) and len(given) == 1:
+            (given,) = given
+        letter = re.fullmatch(r"\W*(?:option\s+)?([a-z])(?:\W*|[).:]\s.*)", str(given).lower())
+        options = sorted([str(self.answer), *(mistake.value for mistake in self.mistakes)])
+        if not letter or letter[1] not in options:
+            likely = (
+                f'Answer with one letter in quotes, from `"{options[0]}"` to `"{options[-1]}"`.'
+            )
+            raise Wrong("not-an-option", got=brief(given), likely=likely)
+        return letter[1]
+
+    def _matches(self, value: Any, target: Any) -> bool:
+        if isinstance(target, str):
+            return bool(value == target)
+        # The relative term admits float32 arithmetic, but never a count that is off by one.
+        slack = self.tolerance + np.minimum(np.abs(target) * 1e-6, 0.01) + 1e-12
+        return np.shape(value) == np.shape(target) and bool(
+            np.all(np.abs(np.subtract(value, target)) <= slack)
+        )
+
+    def _is_rounded_answer(self, value: Any) -> bool:
+        if isinstance(self.answer, str) or not np.any(value):
+            return False
+        places = range(1, math.ceil(-math.log10(self.tolerance)) + 1)
+        return any(np.allclose(value, np.round(self.answer, place)) for place in places)
+
+
+@dataclass(frozen=True)
+class Drill:
+    """An endless supply of one kind of problem, with fresh numbers."""
+
+    id: str
+    title: str
+    draw: Callable[[np.random.Generator], Problem]
+    exercises: Sequence[str] = ()
+    """Ids of the exercises that it rehearses. A slip in one of them brings it up for review."""
+
+
+def by_hand(name: str, problem: Problem, points: int = 1) -> Part:
+    """A part that asks for the answer to `problem` in the variable `name`."""
+
+    def test(attempt: Attempt) -> None:
+        problem.judge(attempt.value(name))
+
+    return Part(f"`{name}`", test, points)
+
+
+def choice(name: str, right: str, replies: Mapping[str, tuple[str, str]], points: int = 1) -> Part:
+    """A multiple-choice part. `replies` maps each wrong letter to (mistake id, reply)."""
+    mistakes = [Mistake(slug, letter, reply) for letter, (slug, reply) in replies.items()]
+    return by_hand(name, Problem("", right, mistakes), points)

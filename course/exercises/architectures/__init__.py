@@ -1,0 +1,4 @@
+from course.checking import Drill, Exercise
+
+EXERCISES: list[Exercise] = []
+DRILLS: list[Drill] = []

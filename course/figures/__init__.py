@@ -1,0 +1,38 @@
+"""Showing figures with alt text. The modules beside this one draw each lesson's figures."""
+
+import base64
+import html
+import io
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def show(alt: str, figure: "Figure | None" = None) -> None:
+    """Like `plt.show()`, with a description for readers who cannot see the figure."""
+    import matplotlib.pyplot as plt
+    from IPython.display import display
+
+    figure = figure or plt.gcf()
+    png = io.BytesIO()
+    figure.savefig(png, format="png", bbox_inches="tight", facecolor="white")
+    plt.close(figure)
+    display(picture_bundle(png.getvalue(), alt), raw=True)
+
+
+def picture_bundle(png: bytes, alt: str, kind: str = "course-figure") -> dict[str, Any]:
+    """Only HTML can carry alt text; the bare PNG serves notebooks that are not yet trusted."""
+    return {
+        "text/html": image_tag(png, alt, kind),
+        "image/png": base64.b64encode(png).decode(),
+        "text/plain": f"<Figure: {alt}>",
+    }
+
+
+def image_tag(png: bytes, alt: str, kind: str) -> str:
+    return (
+        f'<img class="{kind}" alt="{html.escape(alt)}" decoding="sync" '
+        'style="max-width:100%;height:auto;border-radius:4px;display:block" '
+        f'src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+    )

@@ -1,0 +1,44 @@
+"""Redrawing only what moves."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from course.labs.kit.lab import Lab
+
+
+class Canvas:
+    """A lab's figure, with its axes and labels rendered once and kept as pixels."""
+
+    def __init__(self, lab: Lab[Any]) -> None:
+        self._lab = lab
+        self._figure = Figure(figsize=lab.size, dpi=100, layout="constrained", facecolor="white")
+        self._agg: Any = FigureCanvasAgg(self._figure)
+        lab.set_up(self._figure)
+        for artist in lab.moving_artists:
+            artist.set_animated(True)
+        self._agg.draw()
+        self._figure.set_layout_engine("none")
+        # Matplotlib paints some artists, images among them, even when they are marked as animated.
+        shown = [artist for artist in lab.moving_artists if artist.get_visible()]
+        for artist in shown:
+            artist.set_visible(False)
+        self._agg.draw()
+        self._background = self._agg.copy_from_bbox(self._figure.bbox)
+        for artist in shown:
+            artist.set_visible(True)
+
+    def png(self, run: Any, earlier: Sequence[Any]) -> bytes:
+        self._lab.draw(run, earlier)
+        self._agg.restore_region(self._background)
+        for artist in sorted(self._lab.moving_artists, key=lambda artist: artist.get_zorder()):
+            self._figure.draw_artist(artist)
+        encoded = io.BytesIO()
+        picture = Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
+        picture.save(encoded, format="png", compress_level=1)
+        return encoded.getvalue()

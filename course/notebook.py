@@ -1,0 +1,76 @@
+"""`check`, `hint` and `passed`, as a notebook calls them."""
+
+import inspect
+import os
+from collections import Counter
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import display
+
+from course import markup
+from course.checking.card import card_bundle
+from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
+from course.checking.result import Result
+from course.exercises import find_exercise
+
+_latest: dict[str, Result] = {}
+_hints_seen: Counter[str] = Counter()
+
+
+def check(exercise_id: str) -> float | None:
+    """Mark your answer to an exercise and show the result."""
+    exercise, namespace = find_exercise(exercise_id), _callers_namespace()
+    execution = os.environ.get("NBGRADER_EXECUTION")
+    if execution == "autograde":
+        result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
+    else:
+        result = judge(exercise, namespace)
+    remember(result)
+    _show(card_bundle(result))
+    if execution:
+        # Without our configuration nbgrader gives full marks to any cell that ends in no number.
+        return float(result.score)
+    return None
+
+
+def hint(exercise_id: str) -> None:
+    """Show a hint. Each call adds a stronger one."""
+    hints = find_exercise(exercise_id).hints
+    _hints_seen[exercise_id] += 1
+    shown = hints[: _hints_seen[exercise_id]]
+    lines = [f"Hint {number} of {len(hints)}: {text}" for number, text in enumerate(shown, 1)]
+    if len(shown) < len(hints):
+        lines.append("Run this cell again for the next one.")
+    _show(markup.note_bundle("\n".join(lines)))
+
+
+def passed(*exercise_ids: str) -> bool:
+    """Whether these exercises were right when last checked. If not, say what a cell waits for."""
+    waiting = [
+        f'"{exercise.title}"'
+        for exercise in map(find_exercise, exercise_ids)
+        if exercise.id not in _latest or _latest[exercise.id].status != "right"
+    ]
+    if waiting:
+        text = f"This cell runs your own work. Pass {', '.join(waiting)}, then run it again."
+        _show(markup.note_bundle(text, markup.GREY))
+    return not waiting
+
+
+def remember(result: Result) -> None:
+    """Note an exercise's latest result in this kernel, for `passed`."""
+    _latest[result.exercise] = result
+
+
+def _callers_namespace() -> dict[str, Any]:
+    frame = inspect.currentframe()
+    assert frame and frame.f_back and frame.f_back.f_back
+    return frame.f_back.f_back.f_globals
+
+
+def _show(bundle: dict[str, Any]) -> None:
+    if get_ipython() is None:
+        print(bundle["text/plain"])
+    else:
+        display(bundle, raw=True)

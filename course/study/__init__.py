@@ -1,0 +1,1 @@
+"""Practice, review and progress. Grading never uses anything here."""
