@@ -20,7 +20,7 @@ _HOMES = {
     "show": "course.figures",
     "feynman": "course.study.feynman",
     "practice": "course.study.practice",
-    "review": "course.study.practice",
+    "review": "course.study.review",
     "progress": "course.study.overview",
 }
 

@@ -12,6 +12,7 @@ from course import markup
 from course.checking.card import card_bundle
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.result import Result
+from course.errors import CourseError
 from course.exercises import find_exercise
 
 _latest: dict[str, Result] = {}
@@ -31,6 +32,7 @@ def check(exercise_id: str) -> float | None:
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
         return float(result.score)
+    _save_progress(result)
     return None
 
 
@@ -61,6 +63,15 @@ def passed(*exercise_ids: str) -> bool:
 def remember(result: Result) -> None:
     """Note an exercise's latest result in this kernel, for `passed`."""
     _latest[result.exercise] = result
+
+
+def _save_progress(result: Result) -> None:
+    from course.study.schedule import record_check
+
+    try:
+        record_check(result)
+    except (CourseError, OSError) as error:
+        _show(markup.note_bundle(f"Your progress was not saved. {error}", markup.ORANGE))
 
 
 def _callers_namespace() -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Labelled controls that fit a laptop's width and work from the keyboard."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipywidgets as widgets
@@ -36,6 +36,12 @@ def menu(label: str, options: Iterable[Any], value: Any) -> widgets.Widget:
 
 def switch(label: str, value: bool = False) -> widgets.Widget:
     return widgets.Checkbox(value=value, indent=False, **_look(label))
+
+
+def button(label: str, action: Callable[[], None]) -> widgets.Button:
+    made = widgets.Button(description=label, layout={"width": "max-content"})
+    made.on_click(lambda _button: action())
+    return made
 
 
 def _look(label: str) -> dict[str, Any]:

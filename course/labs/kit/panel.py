@@ -14,7 +14,7 @@ from IPython.display import display
 from course import markup
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.canvas import Canvas
-from course.labs.kit.controls import switch
+from course.labs.kit.controls import button, switch
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
 
 # A run that stayed up this long was looked at, and was not just passed on the way to another.
@@ -62,7 +62,7 @@ class Panel:
         self._worker: threading.Thread | None = None
         self._use_own = switch(f"Use my {lab.own_function}")
         self._progress = widgets.FloatProgress(max=1.0, description="Training")
-        self._stop = _button("Stop", self.stop)
+        self._stop = button("Stop", self.stop)
         self.widget = self._lay_out()
         self._play(self._request)
         for control in (*self.controls.values(), self._use_own):
@@ -122,8 +122,8 @@ class Panel:
         self.png = self._canvas.png(run, list(self.earlier))
         self.alt = f"{self.lab.alt} {sentence}"
         earlier = "".join(
-            f'<div style="opacity:.75">Earlier {age}: {markup.to_html(self.lab.describe(old))}</div>'
-            for age, old in enumerate(self.earlier, start=1)
+            f'<div style="opacity:.75">Earlier: {markup.to_html(self.lab.describe(old))}</div>'
+            for old in self.earlier
         )
         self.view.value = image_tag(self.png, self.alt, "course-lab-picture") + markup.panel(
             f'<div role="status">{markup.to_html(sentence)}</div>{earlier}'
@@ -153,20 +153,14 @@ class Panel:
             row.append(self._use_own)
         actions = []
         if self.lab.trains:
-            actions += [self._progress, self._stop, _button("Run again", self.refresh)]
+            actions += [self._progress, self._stop, button("Run again", self.refresh)]
         if self.lab.keeps_runs:
-            actions.append(_button("Clear earlier runs", self._forget))
+            actions.append(button("Clear earlier runs", self._forget))
         title = widgets.HTML(f"{HIDE_STILL}<strong>Lab: {markup.to_html(self.lab.title)}</strong>")
         rows = [widgets.Box(items, layout={"flex_flow": "row wrap"}) for items in (row, actions)]
         box = widgets.VBox([title, _ask(self.lab.prediction), *rows, self.view])
         box.add_class("course-lab")
         return box
-
-
-def _button(label: str, action: Any) -> widgets.Widget:
-    button = widgets.Button(description=label, layout={"width": "auto"})
-    button.on_click(lambda _button: action())
-    return button
 
 
 def _ask(prediction: Prediction) -> widgets.Widget:

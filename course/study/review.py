@@ -1,0 +1,104 @@
+"""Bringing back what is due: sums with fresh numbers, exercises afresh, ideas from memory."""
+
+from collections.abc import Collection
+from datetime import date
+from pathlib import Path
+
+import ipywidgets as widgets
+import nbformat
+import numpy as np
+from IPython.display import HTML, display
+from nbformat import NotebookNode
+
+from course import markup
+from course.assignments import ASSIGNMENTS, RELEASE, Assignment
+from course.exercises import exercises_of
+from course.labs.kit.controls import button
+from course.study.controls import reveal_after, say, text, writing_box
+from course.study.overview import advice
+from course.study.practice import PracticePanel, all_drills
+from course.study.reflections import REFLECTIONS
+from course.study.schedule import REVIEW_FOLDER, due, record_review
+from course.study.store import read_progress, write_whole
+from course.workspace import existing_work_folder
+
+
+def review() -> None:
+    """Show everything that is due today."""
+    folder, today = existing_work_folder(None), date.today()
+    progress = read_progress(folder)
+    keys = due(progress, today)
+    if not keys:
+        display(markup.note_bundle(advice(progress, today)[0]), raw=True)
+    for drill in all_drills().values():
+        if f"drill:{drill.id}" in keys:
+            display(PracticePanel([drill], np.random.default_rng()).widget)
+    for assignment in ASSIGNMENTS:
+        if f"recall:{assignment.id}" in keys:
+            display(recall_panel(assignment))
+        again = [each.id for each in exercises_of(assignment) if f"exercise:{each.id}" in keys]
+        if again:
+            path = write_review_notebook(folder, assignment, again, today)
+            link = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            invitation = f'{len(again)} to do again from memory: <a href="{link.as_posix()}">'
+            display(HTML(markup.panel(f"{invitation}{assignment.title}</a>")))
+
+
+def recall_panel(assignment: Assignment) -> widgets.Widget:
+    reflection, verdict = REFLECTIONS[assignment.id], widgets.HTML()
+    attempt = writing_box("Your explanation, from memory")
+
+    def rate(right: bool) -> None:
+        record_review(f"recall:{assignment.id}", right)
+        say(verdict, "It will come back after a longer gap." if right else "It is due tomorrow.")
+
+    ratings = [button("I had it", lambda: rate(True)), button("I missed some", lambda: rate(False))]
+    return widgets.VBox(
+        [
+            text(f"From memory, in one sentence: {reflection.idea}"),
+            attempt,
+            *reveal_after(attempt, "Compare", lambda: reflection.sentence),
+            widgets.HBox(ratings),
+            verdict,
+        ]
+    )
+
+
+def write_review_notebook(
+    folder: Path, assignment: Assignment, again: Collection[str], today: date
+) -> Path:
+    """A notebook with these exercises blank again, and the code they build on folded away."""
+    path = folder / REVIEW_FOLDER / f"{today}-{assignment.id}.ipynb"
+    if path.exists():
+        return path
+    notebook = nbformat.read(assignment.notebook(RELEASE), as_version=4)
+    own = _own_sources(assignment.notebook(folder))
+    cells = [
+        nbformat.v4.new_markdown_cell(
+            f"# Review: {assignment.title}\n\nChoose Run > Run All Cells first: the folded cells "
+            "hold the set-up and your earlier answers. Then do each exercise from memory. "
+            f"[The lesson](../{assignment.id}/{assignment.id}.ipynb) is there if you need it."
+        )
+    ]
+    last = max(index for index, cell in enumerate(notebook.cells) if cell.id in again)
+    for index, cell in enumerate(notebook.cells[: last + 1]):
+        if cell.id.removesuffix("-answer") in again:
+            cells += [cell] if cell.id in again else [*_prompt(notebook.cells[:index]), cell]
+        elif cell.id.startswith("setup-") or cell.id.endswith("-answer"):
+            folded = {"jupyter": {"source_hidden": True}, "tags": ["raises-exception"]}
+            cells.append(nbformat.v4.new_code_cell(own.get(cell.id, cell.source), metadata=folded))
+    notebook.cells = cells
+    write_whole(path, nbformat.writes(notebook).encode())
+    return path
+
+
+def _own_sources(path: Path) -> dict[str, str]:
+    if not path.exists():
+        return {}
+    return {cell.get("id"): cell.source for cell in nbformat.read(path, as_version=4).cells}
+
+
+def _prompt(cells_before: list[NotebookNode]) -> list[NotebookNode]:
+    """The text from the exercise's heading down to its answer cell."""
+    texts = [cell for cell in cells_before if cell.cell_type == "markdown"]
+    return texts[max(index for index, cell in enumerate(texts) if "# Exercise" in cell.source) :]

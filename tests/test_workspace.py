@@ -1,0 +1,50 @@
+import subprocess
+import sys
+
+import pytest
+
+from course.assignments import ASSIGNMENTS, RELEASE
+from course.cli import main
+from tests.notebooks import ROOT
+
+FIRST = ASSIGNMENTS[0]
+
+
+def test_start_copies_the_release_and_never_overwrites(tmp_path):
+    folder = tmp_path / "my wörk"
+    assert main(["start", str(folder), "--copy-only"]) == 0
+    for assignment in ASSIGNMENTS:
+        assert assignment.notebook(folder).read_bytes() == assignment.notebook(RELEASE).read_bytes()
+    FIRST.notebook(folder).write_text("mine")
+    (folder / "start-here.ipynb").unlink()
+    main(["start", str(folder), "--copy-only"])
+    assert FIRST.notebook(folder).read_text() == "mine"
+    assert (folder / "start-here.ipynb").exists()
+
+
+@pytest.mark.parametrize("folder", [ROOT, ROOT.parent, ROOT / "source", RELEASE / "01-neuron"])
+def test_start_refuses_a_folder_that_overlaps_the_course(folder, capsys):
+    assert main(["start", str(folder), "--copy-only"]) == 2
+    assert "separate folder" in capsys.readouterr().err
+
+
+def test_reset_keeps_every_old_copy(work_folder):
+    notebook = FIRST.notebook(work_folder)
+    for attempt in ("first", "second"):
+        notebook.write_text(attempt)
+        assert main(["reset", "1"]) == 0
+    assert notebook.read_bytes() == FIRST.notebook(RELEASE).read_bytes()
+    assert {old.read_text() for old in notebook.parent.glob("*-before-*")} == {"first", "second"}
+
+
+def test_an_unknown_module_lists_the_real_ones(work_folder, capsys):
+    assert main(["reset", "9"]) == 2
+    assert "01-neuron" in capsys.readouterr().err
+
+
+def test_importing_the_course_and_its_exercises_loads_nothing_heavy():
+    code = (
+        "import sys, course.cli, course.exercises; list(course.exercises.all_exercises());"
+        "print(*{'tensorflow', 'keras', 'nbgrader', 'pandas', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
