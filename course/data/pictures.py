@@ -1,0 +1,55 @@
+"""The one type that every source of pictures gives."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE = 96
+"""Every picture is this many pixels wide and high."""
+
+SplitName = Literal["train", "validation", "test"]
+SPLITS: tuple[SplitName, ...] = ("train", "validation", "test")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pictures:
+    """Labelled, captioned pictures. Index it as you would an array to get some of them."""
+
+    source: str
+    """Which source: "scenes", "aerial" or "own"."""
+    images: NDArray[np.uint8]
+    """Shape (n, 96, 96, 3): red, green and blue, from 0 to 255."""
+    labels: NDArray[np.int64]
+    """Each picture's position in `class_names`."""
+    class_names: tuple[str, ...]
+    captions: list[tuple[str, ...]]
+    """For each picture, its one or more right captions: lower-case words and single spaces."""
+    splits: NDArray[np.str_]
+    """For each picture, "train", "validation" or "test"."""
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    def __getitem__(self, which: Any) -> "Pictures":
+        rows = np.atleast_1d(np.arange(len(self))[which])
+        return Pictures(
+            self.source,
+            self.images[rows],
+            self.labels[rows],
+            self.class_names,
+            [self.captions[row] for row in rows],
+            self.splits[rows],
+        )
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(
+            f"{count:,} {name}" for name in SPLITS if (count := np.sum(self.splits == name))
+        )
+        return f"<Pictures from {self.source}: {sizes or 'none'}; {len(self.class_names)} classes>"
+
+    def split(self) -> tuple["Pictures", "Pictures", "Pictures"]:
+        """The training, validation and test pictures."""
+        train, validation, test = (self[self.splits == name] for name in SPLITS)
+        return train, validation, test
