@@ -1,4 +1,33 @@
-from course.checking import Drill, Exercise
+"""Module 1: the neuron and forward propagation. Nothing here needs more than NumPy."""
 
-EXERCISES: list[Exercise] = []
-DRILLS: list[Drill] = []
+from course.checking import Drill, Exercise
+from course.exercises.neuron import (
+    activations,
+    concepts,
+    counting,
+    forward,
+    layers,
+    one_neuron,
+    shapes,
+)
+
+EXERCISES: list[Exercise] = [
+    one_neuron.ROW_TOTALS,
+    one_neuron.PRE_ACTIVATION,
+    one_neuron.DESIGN_A_NEURON,
+    concepts.ORIGINS,
+    activations.RELU,
+    activations.SIGMOID,
+    one_neuron.NEURON_BY_HAND,
+    layers.DENSE,
+    shapes.SHAPES,
+    layers.REPAIR_LAYOUT,
+    concepts.ANATOMY,
+    layers.MERGE_LAYERS,
+    concepts.DEPTH,
+    counting.PARAMETERS_BY_HAND,
+    counting.COUNT_PARAMETERS,
+    forward.FORWARD,
+    forward.READ_DIGITS,
+]
+DRILLS: list[Drill] = [one_neuron.NEURON_DRILL, shapes.SHAPES_DRILL, counting.PARAMETERS_DRILL]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, Mistake, Part, Problem, by_hand
+from course.checking import Attempt, Drill, Exercise, KnownError, Mistake, Part, Problem, by_hand
 
 SECTION = "Counting parameters"
 
@@ -53,7 +53,12 @@ def dense_parameters(sizes: Sequence[int]) -> Problem:
             )
             for value in (layers[0][0], sum(sizes[:-1]), sum(sizes[:-1]) + sum(sizes[1:]))
         ),
-        Mistake("counts-units", sum(sizes), "That counts units, not their weights and biases."),
+        Mistake(
+            "counts-units",
+            sum(sizes),
+            "That counts one parameter per input or unit. In a dense layer every unit has its "
+            "own weight for every input, and a bias.",
+        ),
     ]
     if weights == counts[0]:
         likely = (
@@ -66,7 +71,7 @@ def dense_parameters(sizes: Sequence[int]) -> Problem:
         for (inputs, units), count in zip(layers, counts, strict=True)
     ]
     return Problem(
-        f"How many parameters has the dense network `{' → '.join(map(str, sizes))}`? "
+        f"How many parameters are in the dense network `{' → '.join(map(str, sizes))}`? "
         "The first number is its inputs.",
         total,
         [slip for slip in slips if slip.value != total],
@@ -116,6 +121,14 @@ COUNT_PARAMETERS = Exercise(
         "A list of four sizes describes three layers. Which two sizes does each layer need?",
         "Keep a running total, and loop over neighbouring pairs: by position, or by giving `zip` "
         "the list and a slice of it that starts one later.",
+    ],
+    [
+        KnownError(
+            "past-the-last-size",
+            "IndexError",
+            "The code reads past the end of `sizes`. The list may be any length, and it "
+            "describes one layer fewer than it has items.",
+        )
     ],
 )
 
