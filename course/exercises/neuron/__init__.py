@@ -3,6 +3,7 @@
 from course.checking import Drill, Exercise
 from course.exercises.neuron import (
     activations,
+    by_hand,
     concepts,
     counting,
     forward,
@@ -18,7 +19,7 @@ EXERCISES: list[Exercise] = [
     concepts.ORIGINS,
     activations.RELU,
     activations.SIGMOID,
-    one_neuron.NEURON_BY_HAND,
+    by_hand.NEURON_BY_HAND,
     layers.DENSE,
     shapes.SHAPES,
     layers.REPAIR_LAYOUT,
@@ -30,4 +31,4 @@ EXERCISES: list[Exercise] = [
     forward.FORWARD,
     forward.READ_DIGITS,
 ]
-DRILLS: list[Drill] = [one_neuron.NEURON_DRILL, shapes.SHAPES_DRILL, counting.PARAMETERS_DRILL]
+DRILLS: list[Drill] = [by_hand.NEURON_DRILL, shapes.SHAPES_DRILL, counting.PARAMETERS_DRILL]

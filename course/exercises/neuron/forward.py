@@ -1,5 +1,7 @@
 """A whole forward pass, and reading real digits with it."""
 
+from typing import Any
+
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, close
@@ -14,6 +16,14 @@ from course.exercises.neuron.oracles import (
     rectified,
     scores,
 )
+
+
+def _call_on(attempt: Attempt, name: str, inputs: str, **arguments: Any) -> Any:
+    """A whole network is too long for a card, so describe the inputs in words."""
+    try:
+        return attempt.call(name, **arguments)
+    finally:
+        attempt.tried = f"`{name}` on {inputs}"
 
 
 def _forward_slips(X: Array, layers: Layers) -> list[Mistake]:
@@ -70,8 +80,8 @@ def _try_network(attempt: Attempt, sizes: list[int]) -> None:
         expected, slips = scores(X, layers), _forward_slips(X, layers)
         if len(layers) == 1 or not any(close(slip.value, expected, 0.01) for slip in slips):
             break
-    got = attempt.call("forward", X=X, layers=layers)
-    attempt.tried = f"`forward` on 3 examples and a `{' → '.join(map(str, sizes))}` network"
+    inputs = f"3 examples and a `{' → '.join(map(str, sizes))}` network"
+    got = _call_on(attempt, "forward", inputs, X=X, layers=layers)
     attempt.compare(got, expected, slips, atol=1e-3)
 
 
@@ -148,16 +158,16 @@ def _reads_digits(attempt: Attempt) -> None:
         ),
         Mistake("lowest-score", scaled.argmin(1), "That picks the lowest score, not the highest."),
     ]
-    got = attempt.call("read_digits", images=images[chosen], layers=reader)
-    attempt.tried = f"`read_digits` on {len(chosen)} real digits, some of them hard to read"
+    inputs = f"{len(chosen)} real digits, some of them hard to read"
+    got = _call_on(attempt, "read_digits", inputs, images=images[chosen], layers=reader)
     attempt.compare(got, scaled.argmax(1), mistakes, atol=1e-3)
 
     shift = int(attempt.rng.integers(1, 10))
     W, b = reader[-1]
     other = [*reader[:-1], (np.roll(W, shift, axis=1), np.roll(b, shift))]
-    got = attempt.call("read_digits", images=images[chosen[-3:]], layers=other)
-    attempt.tried = "`read_digits` on 3 digits, with a different network as `layers`"
-    likely = "The answers ignore the `layers` passed in. Use it, not a variable of the notebook's."
+    inputs = "3 digits, with a different network as `layers`"
+    got = _call_on(attempt, "read_digits", inputs, images=images[chosen[-3:]], layers=other)
+    likely = "The answers ignore the `layers` passed in. Use it, not the notebook's own network."
     read = scaled[-3:].argmax(1)
     attempt.compare(got, (read + shift) % 10, [Mistake("ignores-layers", read, likely)])
 

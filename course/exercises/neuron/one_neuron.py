@@ -1,31 +1,27 @@
-"""A first function, and one neuron: its weighted sum, its boundary and its output."""
-
-from collections.abc import Sequence
-from typing import Literal
+"""A first function, and one neuron: its weighted sum and its boundary."""
 
 import numpy as np
 
 from course.checking import (
     Attempt,
-    Drill,
     Exercise,
     Mistake,
     Part,
-    Problem,
     Wrong,
     brief,
-    by_hand,
     to_array,
 )
-from course.exercises.neuron.oracles import affine, logistic, numbers, rectified
+from course.exercises.neuron.oracles import Array, affine, numbers, rectified
 
-Stage = Literal["z", "ReLU", "sigmoid"]
+
+def _totals(X: Array) -> Array:
+    return np.einsum("ij->i", X)
 
 
 def _totals_each_row(attempt: Attempt) -> None:
     for shape in ((2, 3), (4, 2), (1, 5)):
         X = attempt.rng.permutation(np.arange(1, 13))[: np.prod(shape)].reshape(shape)
-        totals = np.einsum("ij->i", X)
+        totals = _totals(X)
         mistakes = [
             Mistake(
                 "sums-columns",
@@ -98,6 +94,7 @@ PRE_ACTIVATION = Exercise(
         'One operator multiplies and adds for every row at once: see the last cell of "Just '
         'enough NumPy". The bias comes afterwards.',
     ],
+    stand_ins={"row_totals": _totals},
 )
 
 
@@ -143,91 +140,4 @@ DESIGN_A_NEURON = Exercise(
         "Give the two switches the same positive weight. Work out the weighted sum at each corner, "
         "then choose a bias that leaves only the largest above 0.",
     ],
-)
-
-
-def neuron_output(x: Sequence[float], w: Sequence[float], b: float, stage: Stage) -> Problem:
-    """A neuron's pre-activation, or its output after ReLU or the sigmoid."""
-    f = {"z": float, "ReLU": rectified, "sigmoid": logistic}[stage]
-    weighted = float(affine(x, w, 0))
-    z = round(weighted + b, 9)
-    slips = [
-        Mistake("no-bias", f(weighted), "That leaves out the bias."),
-        Mistake("bias-subtracted", f(weighted - b), "The bias is added, whatever its sign."),
-        Mistake(
-            "bias-per-feature",
-            f(weighted + len(x) * b),
-            "That adds the bias once for every feature. A neuron adds it once.",
-        ),
-        Mistake(
-            "sign-lost",
-            f(affine(np.abs(x), np.abs(w), b)),
-            "A minus sign went missing in the products.",
-        ),
-    ]
-    if stage != "z":
-        slips[:0] = [
-            Mistake("no-activation", z, f"That is z. It has still to go through {stage}."),
-            Mistake(
-                "bias-after-activation",
-                f(weighted) + b,
-                "That adds the bias after the activation. It is part of z, so it goes in first.",
-            ),
-        ]
-    if stage == "ReLU":
-        slips.append(Mistake("absolute-value", abs(z), "ReLU does not flip a negative z over."))
-    if stage == "sigmoid":
-        slips += [
-            Mistake("minus-lost", f(-z), "The exponent is −z. If z is negative, that is positive."),
-            Mistake("no-brackets", 1 + np.exp(-z), "Divide 1 by the whole of the denominator."),
-        ]
-    answer, tolerance = float(f(z)), 0.001
-    terms = " + ".join(f"({weight:g} × {value:g})" for weight, value in zip(w, x, strict=True))
-    last_step = {
-        "z": "",
-        "ReLU": f", so `a = max(0, {z:g}) = {answer:g}`",
-        "sigmoid": f", so `a = 1 / (1 + exp({0 - z:g})) = {answer:.3f}`",
-    }
-    wanted = "its pre-activation z" if stage == "z" else f"its output with a {stage} activation"
-    return Problem(
-        f"A neuron has weights `{brief(list(w))}` and bias `{b:g}`. For the input "
-        f"`{brief(list(x))}`, what is {wanted}? Give up to three decimal places.",
-        answer,
-        [slip for slip in slips if abs(slip.value - answer) > 2 * tolerance],
-        f"`z = {terms} + ({b:g}) = {z:g}`{last_step[stage]}",
-        tolerance,
-    )
-
-
-def _draw_neuron(rng: np.random.Generator) -> Problem:
-    stages: tuple[Stage, ...] = ("z", "ReLU", "sigmoid")
-    stage = stages[rng.integers(3)]
-    while True:
-        x, w = rng.choice([-2, -1, 1, 2, 3], 3), numbers(rng, 3)
-        b = float(rng.choice(numbers(rng, 2)))
-        # Far from 0 the sigmoid is so flat that a slip would barely change the answer.
-        if 0.25 < abs(affine(x, w, b)) < 3:
-            return neuron_output(x.tolist(), w.tolist(), b, stage)
-
-
-_NEURON = ([1.0, 2.0], [0.5, -1.0], 0.1)
-
-NEURON_BY_HAND = Exercise(
-    "neuron-output-by-hand",
-    "A neuron by hand",
-    "Activation functions",
-    [
-        by_hand("neuron_z", neuron_output(*_NEURON, "z")),
-        by_hand("neuron_relu", neuron_output(*_NEURON, "ReLU")),
-        by_hand("neuron_sigmoid", neuron_output(*_NEURON, "sigmoid")),
-    ],
-    [
-        "Keep the order: multiply, add up, add the bias, and only then apply the activation.",
-        "Both outputs start from the same z. Find that z on the activation plots to see roughly "
-        "what to expect.",
-    ],
-)
-
-NEURON_DRILL = Drill(
-    "neuron-output", "A neuron's output", _draw_neuron, [NEURON_BY_HAND.id, PRE_ACTIVATION.id]
 )

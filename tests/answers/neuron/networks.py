@@ -84,7 +84,8 @@ WRONG = {
         ("no-biases-or-first-layer-only", counts(480, 600)),
         ("no-biases", counts(497, 600)),
         ("one-bias-per-layer", counts(482, 603)),
-        ("one-weight-per-input", counts(29 + 17, 625)),
+        ("one-weight-per-input", counts(29 + 16, 625)),
+        ("counts-units", counts(29 + 17, 625)),
         ("biases-on-inputs", counts(526, 654)),
     ],
     "count-dense-parameters": [
@@ -127,8 +128,8 @@ WRONG = {
         ("no-axis", read(ROWS + "return np.argmax(forward(X, layers))")),
         (
             "ignores-layers",
-            "from course.data.digit_reader import digit_reader\nreader = digit_reader()\n"
-            + read(ROWS + "return forward(X, reader).argmax(1)"),
+            "from course.data.digit_reader import digit_reader\n"
+            + read(ROWS + "return forward(X, digit_reader()).argmax(1)"),
         ),
     ],
 }

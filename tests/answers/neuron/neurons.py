@@ -99,7 +99,7 @@ WRONG = {
         ("keeps-negatives", relu("return np.minimum(z, 0)")),
         ("absolute-value", relu("return abs(z)")),
         ("step", relu("return np.where(z > 0, 1, 0)")),
-        ("one-axis-only", relu("return np.array([max(0, value) for value in z])")),
+        ("scalar-if", relu("return np.array([max(0, value) for value in z])")),
     ],
     "sigmoid-activation": [
         ("no-brackets", sigmoid("return 1 / 1 + np.exp(-z)")),
