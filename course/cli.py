@@ -31,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="course", description="Deep learning with Keras 3.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_student_commands(commands)
+    _add_instructor_commands(commands)
     return parser
 
 
@@ -79,4 +80,66 @@ def _add_student_commands(commands: Any) -> None:
         default="weights",
         choices=["weights", "aerial", "heart-sites"],
         help="what to download (default: weights)",
+    )
+
+
+def _add_instructor_commands(commands: Any) -> None:
+    assignment: dict[str, Any] = {"metavar": "ASSIGNMENT", "help": "for example 1, or 01-neuron"}
+    out: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "default: a file in marks/"}
+
+    grade = _command(
+        commands, "grade", "course.grading.command:grade", "grade a class and write its feedback"
+    )
+    grade.add_argument("assignment", **assignment)
+    grade.add_argument(
+        "--from",
+        dest="download",
+        type=Path,
+        metavar="ZIP_OR_FOLDER",
+        help="first take in a Canvas, Moodle or Blackboard download, or files named by student",
+    )
+    grade.add_argument(
+        "--roster", type=Path, metavar="CSV", help="the class list; it is remembered for next time"
+    )
+    grade.add_argument(
+        "--timezone",
+        metavar="ZONE",
+        help="of Blackboard's or Moodle's times, like Europe/London (default: this computer's)",
+    )
+    grade.add_argument(
+        "--jobs", type=int, metavar="N", help="submissions to run at once (default: one per core)"
+    )
+    grade.add_argument("--scheduler", metavar="ADDRESS", help="run them on this Dask cluster")
+    grade.add_argument(
+        "--force", action="store_true", help="regrade unchanged work too; manual marks are kept"
+    )
+
+    export = _command(commands, "export", "course.grading.command:export", "write the marks as CSV")
+    export.add_argument(
+        "assignment", nargs="?", metavar="ASSIGNMENT", help="default: each one that is graded"
+    )
+    export.add_argument(
+        "--to",
+        choices=["plain", "canvas", "moodle"],
+        default="plain",
+        help="what will read the file (default: plain, every detail for a spreadsheet)",
+    )
+    export.add_argument("--column", metavar="NAME", help="the assignment's name in Canvas")
+    export.add_argument("--out", **out)
+
+    report = _command(
+        commands,
+        "report",
+        "course.grading.command:report",
+        "see how a class did, and what to reteach",
+    )
+    report.add_argument("assignment", **assignment)
+    report.add_argument("--out", **out)
+
+    demo = _command(commands, "demo", "course.grading.demo:demo", "grade a small synthetic class")
+    demo.add_argument(
+        "folder", nargs="?", type=Path, metavar="FOLDER", help="default: a new temporary folder"
+    )
+    demo.add_argument(
+        "--example", action="store_true", help="also rewrite the course's autograded/example/"
     )

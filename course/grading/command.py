@@ -1,0 +1,168 @@
+"""The instructor's commands: `course grade`, `course export` and `course report`."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+
+from course.assignments import find_assignment
+from course.errors import CourseError
+from course.grading import command_output as output
+from course.grading.export import canvas_table, moodle_table, plain_table
+from course.grading.feedback import write_feedback
+from course.grading.intake import Intake, take_in
+from course.grading.intake.records import Records
+from course.grading.marksheet import Marksheet
+from course.grading.pipeline import grade_class
+from course.grading.report import report_page
+
+CONFIG_FILE = "nbgrader_config.py"
+MARKS_FOLDER = "marks"
+
+
+def grade(
+    assignment: str,
+    download: Path | None = None,
+    roster: Path | None = None,
+    timezone: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+) -> None:
+    coursedir = open_course()
+    root, assignment = Path(coursedir.root), _assignment_id(coursedir, assignment)
+    if jobs is not None and jobs < 1:
+        raise CourseError("--jobs must be at least 1.")
+    records, zone = Records(root, assignment), _zone(timezone)
+    with _alone(records):
+        intake = Intake()
+        if download or roster:
+            intake = take_in(coursedir, assignment, download, roster, zone)
+            output.print_intake(intake, timezone)
+        if not any((root / coursedir.submitted_directory).glob(f"*/{assignment}")):
+            output.print_unmatched(intake, records)
+            raise CourseError(
+                f"There is nothing to grade in {coursedir.submitted_directory}/<student>/"
+                f"{assignment}/. Take in a download with --from, or run `nbgrader collect`."
+            )
+        with output.progress_bar(f"Grading {assignment}") as on_progress:
+            grade_class(
+                root,
+                assignment,
+                jobs=jobs,
+                scheduler=scheduler,
+                force=force,
+                on_progress=on_progress,
+            )
+        with open_marksheet(coursedir, assignment) as sheet:
+            entries = sheet.entries()
+        with output.progress_bar("Writing feedback") as on_progress:
+            for done, entry in enumerate(entries, start=1):
+                if sheet.folder(coursedir.autograded_directory, entry.student.id).exists():
+                    write_feedback(coursedir, sheet, entry)
+                on_progress(done, len(entries))
+    output.print_closing(assignment, entries, intake, records)
+
+
+def export(
+    assignment: str | None = None,
+    to: str = "plain",
+    column: str | None = None,
+    out: Path | None = None,
+) -> None:
+    coursedir = open_course()
+    names = [_assignment_id(coursedir, assignment)] if assignment else _graded(coursedir)
+    if not names:
+        raise CourseError("Nothing has been graded yet. Run `course grade` first.")
+    if len(names) > 1 and (out or column):
+        raise CourseError(f"--out and --column need one assignment: {', '.join(names)}.")
+    for name in names:
+        with open_marksheet(coursedir, name) as sheet:
+            entries = sheet.entries()
+            if to == "canvas":
+                table = canvas_table(sheet, entries, column or name)
+            elif to == "moodle":
+                table = moodle_table(sheet, entries, sheet.roster())
+            else:
+                table = plain_table(sheet, entries)
+        suffix = "" if to == "plain" else f"-{to}"
+        path = _save(out or Path(MARKS_FOLDER, f"{name}{suffix}.csv"), table.to_bytes())
+        output.print_export(path, table, entries)
+        output.print_unmatched(Intake(), sheet.records)
+
+
+def report(assignment: str, out: Path | None = None) -> None:
+    coursedir = open_course()
+    with open_marksheet(coursedir, _assignment_id(coursedir, assignment)) as sheet:
+        page = report_page(sheet, sheet.entries())
+    path = _save(out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"), page.encode())
+    output.say(f"Wrote {path}. Open it in a browser.")
+
+
+def open_course() -> CourseDirectory:
+    from nbgrader.apps.baseapp import NbGrader
+
+    if not Path(CONFIG_FILE).is_file():
+        above = next((p for p in Path.cwd().parents if (p / CONFIG_FILE).is_file()), None)
+        raise CourseError(
+            f"Run this from the course folder, the one that holds {CONFIG_FILE}"
+            + (f": {above}" if above else ". To try grading without one, run `course demo`.")
+        )
+    app = NbGrader()
+    app.load_config_file()
+    return CourseDirectory(config=app.config)
+
+
+@contextlib.contextmanager
+def open_marksheet(coursedir: CourseDirectory, assignment: str) -> Iterator[Marksheet]:
+    if assignment not in _graded(coursedir):
+        raise CourseError(f"{assignment} has not been graded. Run `course grade {assignment}`.")
+    with Gradebook(coursedir.db_url) as gradebook:
+        yield Marksheet(coursedir, gradebook, assignment)
+
+
+def _graded(coursedir: CourseDirectory) -> list[str]:
+    folders = Path(coursedir.root, coursedir.autograded_directory).glob("*/*")
+    return sorted({folder.name for folder in folders} & set(_in_source(coursedir)))
+
+
+def _in_source(coursedir: CourseDirectory) -> list[str]:
+    notebooks = Path(coursedir.root, coursedir.source_directory).glob("*/*.ipynb")
+    return [notebook.parent.name for notebook in notebooks]
+
+
+def _assignment_id(coursedir: CourseDirectory, name: str) -> str:
+    """One of the course's assignments, by id or number, or one that the instructor has added."""
+    present = _in_source(coursedir)
+    assignment = name if name in present else find_assignment(name).id
+    if assignment not in present:
+        raise CourseError(f"{coursedir.source_directory}/{assignment}/ holds no notebook.")
+    return assignment
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError) as error:
+        raise CourseError(f"{name!r} is not a time zone. Give one like Europe/London.") from error
+
+
+@contextlib.contextmanager
+def _alone(records: Records) -> Iterator[None]:
+    records.folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(records.folder / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise CourseError(f"Another `course grade {records.folder.name}` is running.") from error
+    with lock:
+        yield
+
+
+def _save(path: Path, content: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path

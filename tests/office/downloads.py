@@ -1,0 +1,42 @@
+"""Bulk downloads and rosters, laid out as each site gives them."""
+
+import zipfile
+
+MONDAY, TUESDAY = (2027, 3, 1, 9, 0, 0), (2027, 3, 2, 9, 0, 0)
+
+PLAIN_ROSTER = """id,first name,last name,email
+student-01,One,"King, Jr.",student-01@example.org
+student-02,Twó,Synthetic,student-02@example.org
+student_03,Three,Synthetic,student-03@example.org
+"""
+CANVAS_ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 1 (77),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,7.00,(read only)
+"Synthetic, One",101,0001,student-01,Demo,,
+"Synthetic, Two",102,0002,student-02,Demo,,
+"Synthetic, Two",103,0003,student-03,Demo,,
+"Student, Test",999,,5f1e,Demo,,
+"""
+MOODLE_WORKSHEET = """\ufeffIdentifier,Full name,Email address,Status,Grade,Maximum Grade,\
+Last modified (submission),Last modified (grade)
+Participant 51,One Synthetic,student-01@example.org,Submitted for grading,,100.00,\
+"Monday, 1 March 2027, 2:15 PM",-
+Participant 52,Two Synthetic,student-02@example.org,Submitted for grading - 2 hours late,,100.00,\
+"Tuesday, 2 March 2027, 2:00 AM",-
+Participant 53,Two Synthetic,student-03@example.org,No submission,,100.00,-,-
+"""
+
+
+def write_zip(path, files, dated=MONDAY):
+    """`files` maps each name to its content, or to its content and date."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            content, when = content if isinstance(content, tuple) else (content, dated)
+            archive.writestr(zipfile.ZipInfo(name, when), content, zipfile.ZIP_DEFLATED)
+    return path
+
+
+def write_roster(folder, text):
+    path = folder / "class.csv"
+    path.write_text(text, encoding="utf-8")
+    return path
