@@ -3,6 +3,7 @@
 Each name loads on first use, so that `import course` and the command line start at once.
 """
 
+import logging
 import os
 from importlib import import_module
 from typing import Any
@@ -11,6 +12,8 @@ from typing import Any
 # can also hide a NaN in the inputs behind a normal-looking loss.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+# It also mistakes a notebook's fifth model for one function that is being traced over and over.
+logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
 
 _HOMES = {
     "check": "course.notebook",

@@ -163,9 +163,9 @@ def _difference(got: np.ndarray, expected: np.ndarray) -> str:
     if got.size == expected.size == 1:
         return f"{brief(got.item())}, but it should be {brief(expected.item())}"
     if got.shape != expected.shape:
-        wanted = "one number" if expected.ndim == 0 else f"shape {expected.shape}"
+        wanted = "be one number" if expected.ndim == 0 else f"have shape {expected.shape}"
         found = f"the single number {brief(got.item())}" if got.ndim == 0 else f"shape {got.shape}"
-        return f"{found}, but it should be {wanted}"
+        return f"{found}, but it should {wanted}"
     if got.size <= 16:
         return f"{brief(got)}, but it should be {brief(expected)}"
     gap = np.nan_to_num(np.abs(got - expected), nan=np.inf)

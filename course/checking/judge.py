@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from IPython.utils.capture import capture_output
 
 from course.checking.attempt import Attempt
 from course.checking.crashes import explain, students_line
@@ -131,6 +132,7 @@ def _quiet_and_repeatable(seed: int) -> Iterator[None]:
         with (
             contextlib.redirect_stdout(_Discard()),
             contextlib.redirect_stderr(_Discard()),
+            capture_output(stdout=False, stderr=False, display=True),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):
