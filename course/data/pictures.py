@@ -1,5 +1,6 @@
 """The one type that every source of pictures gives."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -53,3 +54,9 @@ class Pictures:
         """The training, validation and test pictures."""
         train, validation, test = (self[self.splits == name] for name in SPLITS)
         return train, validation, test
+
+
+def tidy_caption(text: str) -> str:
+    """Lower-case words and single spaces. Hyphens and apostrophes stay inside their words."""
+    pieces = re.split(r'[\s.,;:!?()\[\]<>"“”…]+', text.lower().replace("’", "'"))
+    return " ".join(piece.strip("'‘") for piece in pieces if any(map(str.isalnum, piece)))
