@@ -17,7 +17,7 @@ RIGHT = {
     "network-anatomy": [anatomy("D", "B", "C"), anatomy("d)", " b ", ["c"])],
     "merge-linear-layers": [
         merge("return [np.dot(W1, W2), W2.T @ b1 + b2]"),
-        merge("return dense(W1, W2, 0), dense(b1[None, :], W2, b2)"),
+        merge("return dense(W1, W2, 0 * b2), dense(b1[None, :], W2, b2)"),
     ],
     "depth-without-activations": [depth("B", "D", "A"), depth("b.", "option d", "(a)")],
     "dense-parameters-by-hand": [
