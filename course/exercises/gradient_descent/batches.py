@@ -65,12 +65,6 @@ def update_count(rows: int, batch_size: int, epochs: int) -> Problem:
     )
 
 
-def draw_update_count(rng: np.random.Generator) -> Problem:
-    size = int(rng.choice([16, 32, 50, 64, 100, 128]))
-    rows = size * int(rng.integers(3, 20)) + int(rng.integers(1, size))
-    return update_count(rows, size, int(rng.choice([1, 5, 10, 20])))
-
-
 def _draw_sizes(attempt: Attempt, *, ragged: bool) -> tuple[int, int]:
     size = int(attempt.rng.integers(4, 7))
     left_over = int(attempt.rng.integers(1, size)) if ragged else 0
@@ -160,7 +154,7 @@ MINI_BATCHES = Exercise(
     SECTION,
     [Part("every row once", _covers_every_row), Part("a new order each time", _reshuffles)],
     hints=[
-        "Do it in two stages: put all the row numbers in a random order, then cut that into pieces.",
+        "Do it in two stages: put the row numbers in a random order, then cut that into pieces.",
         "`range` takes a step, which gives where each batch starts. A slice that runs past the end "
         "of an array just stops there.",
     ],

@@ -1,0 +1,14 @@
+"""The digits at half size, which a NumPy network learns in a fraction of a second."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from course.data.bundled import Split, digits
+from course.numerics.activations import Array
+
+
+def small_digits(split: Split = "train") -> tuple[Array, NDArray[np.int64]]:
+    """Rows of 14 × 14 = 196 pixels from 0 to 1, each the mean of four, and their labels."""
+    images, labels = digits(split)
+    tall = images[:, ::2].astype(np.uint16) + images[:, 1::2]
+    return (tall[:, :, ::2] + tall[:, :, 1::2]).reshape(len(images), -1) / (4 * 255), labels
