@@ -6,21 +6,21 @@ from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from filelock import FileLock, Timeout
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import find_assignment
+from course.assignments import ASSIGNMENTS, find_assignment
 from course.errors import CourseError
 from course.grading import command_output as output
 from course.grading.export import canvas_table, moodle_table, plain_table
 from course.grading.feedback import write_feedback
+from course.grading.folder import CONFIG_FILE, load_course
+from course.grading.gradebook import open_gradebook
 from course.grading.intake import Intake, take_in
 from course.grading.intake.records import Records
 from course.grading.marksheet import Marksheet
 from course.grading.pipeline import grade_class
 from course.grading.report import report_page
 
-CONFIG_FILE = "nbgrader_config.py"
 MARKS_FOLDER = "marks"
 
 
@@ -34,7 +34,7 @@ def grade(
     force: bool = False,
 ) -> None:
     coursedir = open_course()
-    root, assignment = Path(coursedir.root), _assignment_id(coursedir, assignment)
+    root, assignment = Path(coursedir.root), find_assignment(assignment).id
     if jobs is not None and jobs < 1:
         raise CourseError("--jobs must be at least 1.")
     records, zone = Records(root, assignment), _zone(timezone)
@@ -75,7 +75,7 @@ def export(
     out: Path | None = None,
 ) -> None:
     coursedir = open_course()
-    names = [_assignment_id(coursedir, assignment)] if assignment else _graded(coursedir)
+    names = [find_assignment(assignment).id] if assignment else _graded(coursedir)
     if not names:
         raise CourseError("Nothing has been graded yet. Run `course grade` first.")
     if len(names) > 1 and (out or column):
@@ -97,51 +97,33 @@ def export(
 
 def report(assignment: str, out: Path | None = None) -> None:
     coursedir = open_course()
-    with open_marksheet(coursedir, _assignment_id(coursedir, assignment)) as sheet:
+    with open_marksheet(coursedir, find_assignment(assignment).id) as sheet:
         page = report_page(sheet, sheet.entries())
     path = _save(out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"), page.encode())
     output.say(f"Wrote {path}. Open it in a browser.")
 
 
 def open_course() -> CourseDirectory:
-    from nbgrader.apps.baseapp import NbGrader
-
     if not Path(CONFIG_FILE).is_file():
         above = next((p for p in Path.cwd().parents if (p / CONFIG_FILE).is_file()), None)
         raise CourseError(
             f"Run this from the course folder, the one that holds {CONFIG_FILE}"
             + (f": {above}" if above else ". To try grading without one, run `course demo`.")
         )
-    app = NbGrader()
-    app.load_config_file()
-    return CourseDirectory(config=app.config)
+    return load_course(Path.cwd())
 
 
 @contextlib.contextmanager
 def open_marksheet(coursedir: CourseDirectory, assignment: str) -> Iterator[Marksheet]:
     if assignment not in _graded(coursedir):
         raise CourseError(f"{assignment} has not been graded. Run `course grade {assignment}`.")
-    with Gradebook(coursedir.db_url) as gradebook:
+    with open_gradebook(coursedir) as gradebook:
         yield Marksheet(coursedir, gradebook, assignment)
 
 
 def _graded(coursedir: CourseDirectory) -> list[str]:
-    folders = Path(coursedir.root, coursedir.autograded_directory).glob("*/*")
-    return sorted({folder.name for folder in folders} & set(_in_source(coursedir)))
-
-
-def _in_source(coursedir: CourseDirectory) -> list[str]:
-    notebooks = Path(coursedir.root, coursedir.source_directory).glob("*/*.ipynb")
-    return [notebook.parent.name for notebook in notebooks]
-
-
-def _assignment_id(coursedir: CourseDirectory, name: str) -> str:
-    """One of the course's assignments, by id or number, or one that the instructor has added."""
-    present = _in_source(coursedir)
-    assignment = name if name in present else find_assignment(name).id
-    if assignment not in present:
-        raise CourseError(f"{coursedir.source_directory}/{assignment}/ holds no notebook.")
-    return assignment
+    autograded = Path(coursedir.root, coursedir.autograded_directory)
+    return [each.id for each in ASSIGNMENTS if any(autograded.glob(f"*/{each.id}"))]
 
 
 def _zone(name: str | None) -> ZoneInfo | None:

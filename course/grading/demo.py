@@ -8,19 +8,17 @@ import zipfile
 from pathlib import Path
 
 import nbformat
-from nbgrader.api import Gradebook
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.errors import CourseError
 from course.grading import command
 from course.grading.command_output import say
-from course.grading.feedback import write_feedback
+from course.grading.folder import CONFIG_FILE
 from course.grading.synthetic import Effort, SyntheticClass
 
 ASSIGNMENT = ASSIGNMENTS[0]
 CLASS_SIZE = 16
 LATE, CUT_SHORT, COPIED_A_CELL, ABSENT = "student-04", "student-05", "student-06", "student-07"
-LEFT_TO_MARK = ("student-03", "student-08")
 EXAMPLE_STUDENT = f"student-{CLASS_SIZE}"
 EXAMPLE_EFFORTS: tuple[Effort, ...] = ("right", "wrong", "right")
 """The example is published, so it attempts only the first few exercises."""
@@ -46,10 +44,11 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
     scratch = (folder or Path(tempfile.mkdtemp(prefix="course-demo-"))).resolve()
     for step in ("source", "release"):
         shutil.copytree(home / step / ASSIGNMENT.id, scratch / step / ASSIGNMENT.id)
-    shutil.copy(home / command.CONFIG_FILE, scratch)
+    shutil.copy(home / CONFIG_FILE, scratch)
 
     with contextlib.chdir(scratch):
-        if Path(command.open_course().root).resolve() != scratch or _has_other_gradebook(scratch):
+        coursedir = command.open_course()
+        if Path(coursedir.root).resolve() != scratch or coursedir.root not in coursedir.db_url:
             raise CourseError(
                 "Your nbgrader configuration names a course folder or a database, so the synthetic "
                 "class would land in your real gradebook. Run the demo from an unchanged checkout."
@@ -58,7 +57,6 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
         say(f"A synthetic class of {CLASS_SIZE} students is in {scratch}")
         say("\n$ course grade 1 --from submissions.zip --roster roster.csv")
         command.grade(ASSIGNMENT.id, Path("submissions.zip"), Path("roster.csv"))
-        _stand_in_for_the_marker()
         say("\n$ course export 1")
         command.export(ASSIGNMENT.id)
         say("\n$ course export 1 --to canvas")
@@ -76,16 +74,12 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
 
 def _course_with_solutions() -> Path:
     for home in (Path.cwd(), RELEASE.parent):
-        if ASSIGNMENT.notebook(home / "source").exists() and (home / command.CONFIG_FILE).exists():
+        if ASSIGNMENT.notebook(home / "source").exists() and (home / CONFIG_FILE).exists():
             return home
     raise CourseError(
         "The demo makes its class from the solutions in source/, and an installed package has "
         "none. Run it from a checkout of the course's repository."
     )
-
-
-def _has_other_gradebook(scratch: Path) -> bool:
-    return str(scratch) not in command.open_course().db_url
 
 
 def _write_download(archive: Path, roster: Path) -> None:
@@ -111,30 +105,6 @@ def _write_download(archive: Path, roster: Path) -> None:
         download.write(ASSIGNMENT.notebook(Path("release")), "Untitled.ipynb")
     with roster.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-
-
-def _stand_in_for_the_marker() -> None:
-    """Mark the written answers, as an instructor would in Formgrader, and leave a few to try."""
-    coursedir = command.open_course()
-    with Gradebook(coursedir.db_url) as gradebook:
-        for submission in gradebook.assignment_submissions(ASSIGNMENT.id):
-            if submission.student_id in (*LEFT_TO_MARK, CUT_SHORT):
-                continue
-            for notebook in submission.notebooks:
-                waiting = {
-                    grade.name: grade for grade in notebook.grades if grade.needs_manual_grade
-                }
-                for grade in waiting.values():
-                    grade.manual_score, grade.needs_manual_grade = grade.max_score, False
-                for comment in notebook.comments:
-                    if comment.name in waiting:
-                        comment.manual_comment = "A synthetic comment, in place of a marker's."
-        gradebook.db.commit()
-    with command.open_marksheet(coursedir, ASSIGNMENT.id) as sheet:
-        for entry in sheet.entries():
-            if entry.marks:
-                write_feedback(coursedir, sheet, entry)
-    say(f"\nThe demo has made up the manual marks, except for {' and '.join(LEFT_TO_MARK)}.")
 
 
 def _publish_example(scratch: Path, target: Path) -> None:

@@ -9,15 +9,16 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
 from course.checking.result import Result
+from course.grading.gradebook import open_gradebook
 from course.grading.marksheet import Entry, Mark, Marksheet
 from course.grading.pages.rendering import render
 from course.grading.roster import as_student
+from course.grading.submission import TIMESTAMP_FILE
 
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")
 """`nbgrader release_feedback` reads these from beside the page."""
 CRASH = re.compile(r"(?P<kind>[A-Za-z]{1,40})\b.*\nat line (?P<line>\d{1,4}),", re.DOTALL)
 
@@ -54,7 +55,7 @@ def write_feedback(coursedir: CourseDirectory, sheet: Marksheet, entry: Entry) -
             shutil.copyfile(original, folder / file)
         elif coursedir.course_id:
             # Without both, one student who handed in by email stops the release for the rest.
-            stand_in = "" if file == "timestamp.txt" else secrets.token_hex(32)
+            stand_in = "" if file == TIMESTAMP_FILE else secrets.token_hex(32)
             (folder / file).write_text(stand_in, encoding="utf-8")
     return page
 
@@ -68,7 +69,7 @@ class FeedbackExporter(Exporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         coursedir, names = self.parent.coursedir, resources["nbgrader"]  # type: ignore[union-attr]
-        with Gradebook(coursedir.db_url) as gradebook:
+        with open_gradebook(coursedir) as gradebook:
             sheet = Marksheet(coursedir, gradebook, names["assignment"])
             entry = sheet.entry(as_student(gradebook.find_student(names["student"])))
         return write_feedback(coursedir, sheet, entry), {**resources, "output_extension": ".html"}
@@ -96,4 +97,6 @@ def _diagnosis(result: Result) -> Result:
     """The cause of a failure, without the inputs that were tried or the values expected."""
     crash = CRASH.match(result.got)
     got = f"{crash['kind']} at line {crash['line']} of your cell" if crash else ""
+    if result.mistake == "stopped":
+        got = result.got  # The grader wrote this one: it says which limit was reached.
     return replace(result, tried="", got=got)

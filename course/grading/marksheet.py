@@ -10,11 +10,12 @@ import nbformat
 from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import ASSIGNMENTS
+from course.assignments import find_assignment
 from course.checking.result import Result
-from course.errors import CourseError
+from course.grading.folder import folder_for, source_notebook
 from course.grading.intake.records import Records
 from course.grading.outcome import Outcome, SubmissionStatus
+from course.grading.pipeline import is_current
 from course.grading.roster import Roster, Student, gradebook_roster
 
 
@@ -76,14 +77,14 @@ class Entry:
 class Marksheet:
     def __init__(self, coursedir: CourseDirectory, gradebook: Gradebook, assignment: str) -> None:
         self.assignment = assignment
-        self.title = next((a.title for a in ASSIGNMENTS if a.id == assignment), assignment)
+        self.title = find_assignment(assignment).title
         self.records = Records(Path(coursedir.root), assignment)
         self._coursedir, self._gradebook = coursedir, gradebook
-        self.items = _items(self.folder(coursedir.release_directory, ".") / f"{assignment}.ipynb")
+        self.items = _items(source_notebook(coursedir, assignment))
         self.out_of = sum(item.out_of for item in self.items)
 
     def folder(self, step: str, student: str) -> Path:
-        return Path(self._coursedir.format_path(step, student, self.assignment))
+        return folder_for(self._coursedir, step, student, self.assignment)
 
     def roster(self) -> Roster | None:
         return self.records.roster(self._gradebook)
@@ -119,13 +120,16 @@ class Marksheet:
             entry.submitted = submission.timestamp
             entry.late = _how_late(submission.total_seconds_late) or entry.late
 
-        if outcome and outcome.status in ("missing", "unreadable"):
-            entry.status, entry.problems = outcome.status, outcome.flags
-        elif not outcome or not submission:
+        stale = outcome and handed_in.exists() and not is_current(self._coursedir, outcome)
+        if stale or not outcome or not submission:
             entry.status = "needs review"
             entry.problems = ["The latest work is not graded yet. Run `course grade` again."]
-        else:
-            self._add_marks(entry, submission, outcome)
+            return entry
+        self._add_marks(entry, submission, outcome)
+        # Unreadable work has a mark only once the instructor has given every part of it by hand.
+        if outcome.status == "unreadable" and entry.status != "graded":
+            entry.status, entry.problems = "unreadable", outcome.flags
+            entry.marks, entry.so_far = [], None
         return entry
 
     def _add_marks(self, entry: Entry, submission: SubmittedAssignment, outcome: Outcome) -> None:
@@ -152,12 +156,10 @@ class Marksheet:
         entry.status = "needs review" if entry.problems or entry.awaiting else "graded"
 
 
-def _items(release: Path) -> list[Item]:
+def _items(source: Path) -> list[Item]:
     """The cells worth points, in notebook order, each named after the heading above it."""
-    if not release.exists():
-        raise CourseError(f"{release} is missing. Run `nbgrader generate_assignment` first.")
     items, heading, uses = [], "", Counter[str]()
-    for cell in nbformat.read(release, as_version=4).cells:
+    for cell in nbformat.read(source, as_version=4).cells:
         role = cell.metadata.get("nbgrader", {})
         if cell.cell_type == "markdown" and not role.get("solution"):
             prose = re.sub(r"(?s)```.*?```", "", cell.source)

@@ -12,7 +12,7 @@ from course.grading.pages.rendering import render
 
 MOST_MISCONCEPTIONS = 10
 BANDS = 10
-UNDIAGNOSED = {"", "wrong-value", "wrong-values", "crashed", "unusable", "left-blank"}
+UNDIAGNOSED = {"", "wrong-value", "crashed", "unusable", "left-blank"}
 """The ids that checks give to a failure whose cause they cannot name."""
 
 

@@ -1,4 +1,5 @@
 import io
+import shutil
 import zipfile
 from zoneinfo import ZoneInfo
 
@@ -48,8 +49,10 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
+def desk(tmp_path, empty_gradebook):
+    desk = Desk(tmp_path)
+    shutil.copy(empty_gradebook, desk.root)
+    return desk
 
 
 def test_canvas_files_match_by_number_under_any_notebook_name(desk):
@@ -244,7 +247,7 @@ def test_an_archive_past_the_limit_is_refused_before_anything_is_written(desk, m
     monkeypatch.setattr(download, "MAX_DOWNLOAD_MEGABYTES", 1)
     with pytest.raises(CourseError, match="more than the limit of 1 MB"):
         desk.take({"a.ipynb": "a", "b.ipynb": "0" * 2**20})
-    assert list(desk.root.iterdir()) == []
+    assert [path.name for path in desk.root.iterdir()] == ["gradebook.db"]
 
 
 def test_a_download_cut_short_is_refused(desk):

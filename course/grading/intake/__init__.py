@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from pathlib import Path
 
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 
 from course.errors import CourseError
+from course.grading.folder import folder_for
+from course.grading.gradebook import open_gradebook
 from course.grading.intake.attempts import Verdict, digest_of, place_latest
 from course.grading.intake.download import Unusable, Upload, open_download, storable_name
 from course.grading.intake.matching import Match, Matcher
@@ -39,7 +40,7 @@ def take_in(
     given = read_roster(roster_file) if roster_file else None
     with (
         open_download(download) if download else contextlib.nullcontext([]) as uploads,
-        Gradebook(coursedir.db_url) as gradebook,
+        open_gradebook(coursedir) as gradebook,
     ):
         if download and not uploads:
             raise CourseError(f"{download} holds no files.")
@@ -54,9 +55,9 @@ def take_in(
 
         intake, handed_in = Intake(), []
         for student, matches in _by_student(uploads, matcher, intake, records).items():
-            folder = coursedir.format_path(coursedir.submitted_directory, student, assignment)
+            folder = folder_for(coursedir, coursedir.submitted_directory, student, assignment)
             try:
-                intake.verdicts[student] = place_latest(matches, Path(folder), records, zone)
+                intake.verdicts[student] = place_latest(matches, folder, records, zone)
             except Unusable as reason:
                 for match in matches:
                     _set_aside(match.upload, reason, intake, records)

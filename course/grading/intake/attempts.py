@@ -16,8 +16,7 @@ from nbgrader.utils import parse_utc
 from course.grading.intake.download import Unusable, storable_name, unpacked
 from course.grading.intake.matching import Match
 from course.grading.intake.records import Receipt, Records
-
-TIMESTAMP_FILE = "timestamp.txt"
+from course.grading.submission import TIMESTAMP_FILE
 
 Verdict = Literal["new", "replaced", "unchanged", "older"]
 

@@ -147,7 +147,7 @@ class Matcher:
         stem = re.sub(r"(?i)\.zip$", "", NOTEBOOK_ENDING.sub("", upload.parts[-1]))
         if COPY_NUMBER.sub("", stem) == self._assignment:
             return ""
-        return re.sub(rf"[-_ ]*{re.escape(self._assignment)}[-_ ]?(?!\d$|\()", "", stem).strip()
+        return re.sub(rf"[-_ ]*{re.escape(self._assignment)}", "", stem).strip("-_ ")
 
     def _called(self, text: str) -> set[Student]:
         return self._known.with_id(text) or self._known.with_name(text)

@@ -1,12 +1,12 @@
 """What intake remembers about an assignment, in `intake/<assignment>/`."""
 
 import json
-import shutil
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 
+from course.grading.folder import write_atomically
 from course.grading.roster import Roster, gradebook_roster, read_roster, under_existing_ids
 
 INTAKE_FOLDER = "intake"
@@ -40,15 +40,11 @@ class Records:
     def keep_receipt(self, student: str, receipt: Receipt) -> None:
         path = self._receipt_path(student)
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(receipt), indent=1), encoding="utf-8")
-        draft.replace(path)
+        write_atomically(path, json.dumps(asdict(receipt), indent=1).encode())
 
     def keep_roster(self, path: Path) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        draft = self.folder / "roster.draft"
-        shutil.copyfile(path, draft)
-        draft.replace(self.folder / ROSTER_FILE)
+        write_atomically(self.folder / ROSTER_FILE, path.read_bytes())
 
     def roster(self, gradebook: Gradebook) -> Roster | None:
         """The roster last given for this assignment or, failing that, for any other."""

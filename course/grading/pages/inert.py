@@ -88,7 +88,7 @@ def cleaned(untrusted: str, attachments: Mapping[str, Any] | None = None) -> Mar
 
 
 def output(shown: Mapping[str, Any]) -> Markup:
-    """A cell's output. Scripts and widgets appear as the plain text that came with them."""
+    """A cell's output. HTML, scripts and widgets appear as the plain text that came with them."""
     if shown["output_type"] == "stream":
         return plain(shown["text"])
     if shown["output_type"] == "error":
@@ -96,10 +96,7 @@ def output(shown: Mapping[str, Any]) -> Markup:
     data = {kind: value for kind, value in shown["data"].items() if isinstance(value, str)}
     if address := _picture_address(data):
         return cleaned(Markup('<img alt="A figure" src="{}">').format(address))
-    if "text/markdown" in data:
-        return markdown(data["text/markdown"])
-    rich = cleaned(data.get("text/html", ""))
-    return rich if rich.strip() else plain(data.get("text/plain", ""))
+    return plain(data.get("text/plain", ""))
 
 
 def _picture_address(bundle: Mapping[str, Any]) -> str:

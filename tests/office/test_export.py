@@ -1,0 +1,80 @@
+from datetime import datetime
+
+from tests.office.classroom import AUTO_POINTS, LAB, RELU, WRITTEN, run
+from tests.office.downloads import write_roster
+
+
+def test_no_total_is_shown_until_it_is_final(room):
+    rows = room.export()
+    assert [(row["status"], row["total"], row["marks_so_far"]) for row in rows] == [
+        ("needs review", "", str(AUTO_POINTS)),
+        ("needs review", "", "0"),
+        ("unreadable", "", ""),
+        ("missing", "", ""),
+        ("needs review", "", str(AUTO_POINTS)),
+    ]
+    assert [row[RELU] for row in rows[1:4]] == ["0", "", ""]
+    assert (rows[0][WRITTEN], rows[0]["notes"]) == ("", f"Awaiting marking: {WRITTEN}.")
+
+    room.mark("student-01", 2.5)
+    row = room.row("student-01")
+    assert (row["status"], float(row["total"])) == ("graded", AUTO_POINTS + 2.5)
+
+
+def test_names_stay_text_in_their_own_columns(room):
+    first, second, *_ = room.export()
+    assert (first["last_name"], first["first_name"]) == ("King, Jr.", "One")
+    assert second["last_name"] == "'=1+1"
+
+
+def test_work_changed_since_grading_has_no_total(room):
+    room.mark("student-01", 3)
+    (notebook,) = (room.root / "submitted" / "student-01" / LAB).glob("*.ipynb")
+    notebook.write_bytes(notebook.read_bytes().replace(b"maximum", b"minimum"))
+    row = room.row("student-01")
+    assert (row["status"], row["total"], row[RELU]) == ("needs review", "", "")
+
+
+def test_lateness_and_a_penalty_reach_the_export(room):
+    room.mark("student-01", 3)
+    with room.gradebook() as gradebook:
+        submission = gradebook.find_submission(LAB, "student-01")
+        submission.assignment.duedate = datetime(2027, 3, 1, 12)
+        submission.timestamp = datetime(2027, 3, 1, 14)
+        submission.notebooks[0].late_submission_penalty = 1
+        gradebook.db.commit()
+    rows = room.export()
+    assert [row["late"] for row in rows[:3]] == ["by 2:00:00", "yes", ""]
+    assert (rows[0]["late_penalty"], int(rows[0]["total"])) == ("1", AUTO_POINTS + 2)
+
+
+def test_canvas_gets_final_marks_only_and_the_rest_are_named(room):
+    room.mark("student-01", 3)
+    possible, first = room.export("--to", "canvas", "--column", "Lab 1")
+    assert list(first) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 1"]
+    assert (possible["Student"], int(possible["Lab 1"])) == ("Points Possible", AUTO_POINTS + 3)
+    assert (first["ID"], int(first["Lab 1"])) == ("101", AUTO_POINTS + 3)
+    printed = run("export", "--to", "canvas")
+    assert "Left out (awaiting manual marks): student-02, student-05." in printed
+    assert "Left out (missing): student-04." in printed
+
+
+def test_moodle_gets_its_own_numbers_and_its_own_scale(room):
+    room.mark("student-01", 3)
+    worksheet = "Identifier,Username,Maximum Grade\nParticipant 51,student-01,100.00\n"
+    run("grade", LAB, "--roster", str(write_roster(room.root, worksheet)))
+    (row,) = room.export("--to", "moodle")
+    assert (row["Identifier"], row["Grade"]) == ("Participant 51", "100")
+    assert row["Last modified (grade)"] == "-"
+
+
+def test_unreadable_work_can_be_marked_wholly_by_hand(room):
+    with room.gradebook() as gradebook:
+        notebook = gradebook.find_submission_notebook(LAB, LAB, "student-03")
+        notebook.flagged = False
+        gradebook.db.commit()
+        assert room.row("student-03")["status"] == "unreadable"
+        for grade in notebook.grades:
+            grade.manual_score, grade.needs_manual_grade = grade.max_score, False
+        gradebook.db.commit()
+    assert int(room.row("student-03")["total"]) == AUTO_POINTS + 3
