@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from course.labs.kit import Lab, Prediction, log_slider, menu, slider
 from course.numerics.activations import Array
-from course.numerics.optimisers import OPTIMISERS, momentum
+from course.numerics.optimisers import OPTIMISERS, Optimiser, momentum
 
 MOST_STEPS, GOAL, REACH = 120, 0.01, (3.0, 2.0)
 LOOKS = (
@@ -74,7 +74,7 @@ class Race:
 def race(ground: str, rate: float, steps: int, keep: float) -> Race:
     land = GROUNDS[ground]
     start = np.array(land.start)
-    runners = {**OPTIMISERS, "momentum": partial(momentum, keep=keep)}
+    runners: dict[str, Optimiser] = {**OPTIMISERS, "momentum": partial(momentum, keep=keep)}
     with np.errstate(all="ignore"):
         paths = {
             name: np.array(

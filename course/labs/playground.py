@@ -44,7 +44,9 @@ def points(pattern: str, rng: np.random.Generator) -> tuple[Array, Array]:
         "spiral": (np.pi * (labels + 2.6 * along), 0.3 + 1.9 * along),
     }[pattern]
     x = radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
-    return x + rng.normal(0, 0.07 if pattern == "spiral" else 0.18, x.shape), labels[:, None] * 1.0
+    return x + rng.normal(0, 0.07 if pattern == "spiral" else 0.18, x.shape), labels[
+        :, None
+    ].astype(float)
 
 
 def train(

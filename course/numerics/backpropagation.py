@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def shuffled_batches(rows: int, size: int, rng: np.random.Generator) -> Iterator
     yield from np.split(rng.permutation(rows), range(size, rows, size))
 
 
-def finite_differences(loss: Callable[[Array], float], at: Array, nudge: float = 1e-6) -> Array:
+def finite_differences(loss: Callable[[Array], Any], at: Array, nudge: float = 1e-6) -> Array:
     """The gradient found with no calculus, which makes it a fair judge of backpropagation."""
     nudges = nudge * np.eye(at.size).reshape(at.size, *at.shape)
     rises = [loss(at + each) - loss(at - each) for each in nudges]

@@ -8,6 +8,7 @@ import numpy as np
 from course.numerics.activations import Array
 
 Gradient = Callable[[Array], Array]
+Optimiser = Callable[[Gradient, Array, float], Iterator[Array]]
 
 EPSILON = 1e-7
 
@@ -44,7 +45,7 @@ def adam(gradient: Gradient, at: Array, rate: float) -> Iterator[Array]:
         yield at
 
 
-OPTIMISERS: dict[str, Callable[[Gradient, Array, float], Iterator[Array]]] = {
+OPTIMISERS: dict[str, Optimiser] = {
     "SGD": sgd,
     "momentum": momentum,
     "RMSprop": rmsprop,

@@ -97,7 +97,8 @@ def _follows(
 ) -> None:
     name, names = f"{optimiser.lower()}_step", STATE[optimiser]
     start, slopes = draw(attempt, 2), draw(attempt, UPDATES, 2, largest=3)
-    slopes[:, 1] *= not flat
+    if flat:
+        slopes[:, 1] = 0
     rate = int(attempt.rng.integers(5, 30)) / 100
     theta, state, path = start, [np.zeros(2) for _ in names], []
     for t, slope in enumerate(slopes, 1):

@@ -1,5 +1,6 @@
 """Whole training runs: XOR, and handwritten digits."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,7 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
         x, y, batch_size = np.tile(x[row], (10, 1)), np.tile(label, (10, 1)), 4
     per_epoch = -(-len(x) // batch_size)
 
-    def after(scales: list[float]) -> net.Pairs:
+    def after(scales: Sequence[float]) -> net.Pairs:
         moved = network
         for scale in scales:
             trail = net.trace(moved, x)
@@ -108,7 +109,7 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
     sizes = [min(batch_size, len(x) - start) for start in range(0, len(x), batch_size)] * epochs
     whole = [1.0] * len(sizes)
     by_own_size = "Divide `dZ` by the number of rows in this batch; the last batch may be short."
-    slips = [
+    slips: list[tuple[str, Sequence[float], str]] = [
         ("unchanged", [], "The network comes back as it went in. Keep the updated layers."),
         ("goes-uphill", [-1.0] * len(sizes), "The steps go uphill. Check the sign of `dZ`."),
         ("sum-not-mean", sizes, f"The gradient is of the summed loss, not the mean. {by_own_size}"),
@@ -123,7 +124,7 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
     attempt.compare(
         _flat(got),
         _flat(after(whole)),
-        [Mistake(slug, _flat(after(list(scales))), likely) for slug, scales, likely in slips],
+        [Mistake(slug, _flat(after(scales)), likely) for slug, scales, likely in slips],
         otherwise="Check that `dZ` comes from probabilities rather than raw scores, and that both "
         "`W` and `b` of every layer take a step.",
     )
