@@ -14,9 +14,9 @@ from course.data.bundled import FASHION_CLASSES, fashion
 from course.data.pictures import SIDE, SPLITS, Pictures, SplitName
 from course.errors import CourseError
 
-# Shirts and pullovers are left out. At 28 pixels they are often mistaken for t-shirts and coats,
-# and a caption's score would measure that more than it measured the captioner.
-ITEMS = ("t-shirt", "trousers", "dress", "coat", "sandal", "sneaker", "bag", "boot")
+# Shirts, pullovers and dresses are left out. At 28 pixels they are often taken for t-shirts and
+# coats, and a caption's score would measure that more than it measured the captioner.
+ITEMS = ("t-shirt", "trousers", "coat", "sandal", "sneaker", "bag", "boot")
 COLOURS = {
     "red": (255, 60, 50),
     "green": (60, 225, 80),
@@ -25,7 +25,7 @@ COLOURS = {
     "purple": (205, 80, 255),
     "white": (255, 255, 255),
 }
-UNSEEN_PAIRS = ("green dress", "yellow boot", "purple bag", "blue t-shirt")
+UNSEEN_PAIRS = ("green coat", "yellow boot", "purple bag", "blue t-shirt")
 """These occur in validation and test scenes, and never in training."""
 
 RELATIONS = ("to the left of", "above")
