@@ -40,10 +40,11 @@ def one_neuron() -> None:
 
 def activations() -> None:
     z = np.linspace(-4, 4, 161)
-    _, panels = plt.subplots(1, 3, figsize=(8.4, 2.5), layout="constrained")
+    _, panels = plt.subplots(1, 3, figsize=(8.4, 2.8), layout="constrained", sharey=True)
+    panels[0].set(ylabel="output a", ylim=(-1.3, 2.3), yticks=range(-1, 3))
     for axes, name in zip(panels, ("ReLU", "sigmoid", "tanh"), strict=True):
         axes.plot(z, ACTIVATIONS[name].function(z), linewidth=2.5)
-        axes.set(title=name, xlabel="pre-activation z", ylabel="output a", xticks=range(-4, 5, 2))
+        axes.set(title=name, xlabel="pre-activation z", xticks=range(-4, 5, 2))
         axes.grid(alpha=0.4)
     show(
         "Three activation functions. ReLU is flat at 0 until z is 0, then rises in a straight "

@@ -93,7 +93,7 @@ class NeuronLab(Lab[Sorting]):
         plane, strip = figure.subplots(1, 2)
         plane.set(xlim=(-1, 5), ylim=(-1, 5), xlabel="x₁: hours of sun", ylabel="x₂: dry days")
         plane.set_title("The neuron fires on the shaded side", fontsize=10)
-        plane.plot(0, 0, "k+", markersize=14)
+        plane.plot(0, 0, "k+", markersize=14, label="(0, 0)")
         strip.set(xlim=(-Z_LIMIT - 1, Z_LIMIT + 1), ylim=(-1, len(PLANTS)), yticks=[])
         strip.set(xlabel=f"z (shown up to ±{Z_LIMIT})", ylabel="one row per plant")
         strip.set_title("It fires when z is above 0", fontsize=10)
@@ -116,7 +116,7 @@ class NeuronLab(Lab[Sorting]):
             self._on_strip.append((members, self.moving(dots)))
         (rings,) = plane.plot([], [], "ko", fillstyle="none", markersize=10, label="sorted wrongly")
         self._rings = self.moving(rings)
-        figure.legend(loc="outside lower center", ncols=4, frameon=False)
+        figure.legend(loc="outside lower center", ncols=5, frameon=False)
 
     def draw(self, run: Sorting, earlier: Sequence[Sorting]) -> None:
         corners = firing_region(run)

@@ -9,6 +9,7 @@ from course.exercises.neuron import (
     forward,
     layers,
     one_neuron,
+    reading,
     shapes,
 )
 
@@ -29,6 +30,6 @@ EXERCISES: list[Exercise] = [
     counting.PARAMETERS_BY_HAND,
     counting.COUNT_PARAMETERS,
     forward.FORWARD,
-    forward.READ_DIGITS,
+    reading.READ_DIGITS,
 ]
 DRILLS: list[Drill] = [by_hand.NEURON_DRILL, shapes.SHAPES_DRILL, counting.PARAMETERS_DRILL]

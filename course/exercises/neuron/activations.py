@@ -61,6 +61,10 @@ def _squashes(attempt: Attempt) -> None:
                 -1 / np.expm1(z),
                 "The minus sign belongs to z, inside the exponential.",
             ),
+            *(
+                Mistake("rounded", logistic(z).round(places), "Return the values unrounded.")
+                for places in range(1, 6)
+            ),
         ]
         attempt.compare(attempt.call("sigmoid", z=z), logistic(z), mistakes, rtol=1e-3)
 
@@ -93,5 +97,12 @@ SIGMOID = Exercise(
         "`np.exp` raises e to the power of every element of an array.",
         "Build the denominator first and give it a name. Then test: z = 0 should give 0.5, and "
         "z = 5 nearly 1.",
+    ],
+    [
+        KnownError(
+            "bare-e",
+            r"name '(e|exp)' is not defined",
+            'Plain Python has no `e` or `exp`. See "Just enough NumPy" for powers of e.',
+        )
     ],
 )

@@ -59,6 +59,11 @@ def dense_parameters(sizes: Sequence[int]) -> Problem:
             "That counts one parameter per input or unit. In a dense layer every unit has its "
             "own weight for every input, and a bias.",
         ),
+        Mistake(
+            "output-bias-left-out",
+            total - layers[-1][1],
+            "That gives the output layer no bias. Its units have one each, like any others.",
+        ),
     ]
     if weights == counts[0]:
         likely = (
@@ -94,7 +99,14 @@ def _counts_any_network(attempt: Attempt) -> None:
         sizes = _draw_sizes(attempt.rng, layers)
         problem = dense_parameters(sizes)
         got = attempt.call("count_parameters", sizes=sizes)
-        attempt.compare(got, problem.answer, problem.mistakes, otherwise=problem.otherwise, rtol=0)
+        wraps_round = Mistake(
+            "wraps-round",
+            dense_parameters([sizes[-1], *sizes]).answer,
+            "That counts an extra layer, from the last size to the first. When `i` is 0, position "
+            "`i - 1` is the end of the list.",
+        )
+        mistakes = [*problem.mistakes, wraps_round]
+        attempt.compare(got, problem.answer, mistakes, otherwise=problem.otherwise, rtol=0)
 
 
 PARAMETERS_BY_HAND = Exercise(

@@ -1,12 +1,8 @@
-"""A whole forward pass, and reading real digits with it."""
+"""A whole forward pass."""
 
 from typing import Any
 
-import numpy as np
-
-from course.checking import Attempt, Exercise, KnownError, Mistake, Part, close
-from course.data import digits
-from course.data.digit_reader import digit_reader
+from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, close
 from course.exercises.neuron.oracles import (
     Array,
     Layers,
@@ -18,7 +14,7 @@ from course.exercises.neuron.oracles import (
 )
 
 
-def _call_on(attempt: Attempt, name: str, inputs: str, **arguments: Any) -> Any:
+def call_on(attempt: Attempt, name: str, inputs: str, **arguments: Any) -> Any:
     """A whole network is too long for a card, so describe the inputs in words."""
     try:
         return attempt.call(name, **arguments)
@@ -81,7 +77,7 @@ def _try_network(attempt: Attempt, sizes: list[int]) -> None:
         if len(layers) == 1 or not any(close(slip.value, expected, 0.01) for slip in slips):
             break
     inputs = f"3 examples and a `{' → '.join(map(str, sizes))}` network"
-    got = _call_on(attempt, "forward", inputs, X=X, layers=layers)
+    got = call_on(attempt, "forward", inputs, X=X, layers=layers)
     attempt.compare(got, expected, slips, atol=1e-3)
 
 
@@ -92,6 +88,17 @@ def _runs_two_layers(attempt: Attempt) -> None:
 def _runs_any_depth(attempt: Attempt) -> None:
     for sizes in ([3, 5, 4, 2], [2, 4, 4, 4, 4, 3], [4, 2]):
         _try_network(attempt, sizes)
+    # Called directly, because `attempt.call` would hand over a copy of the list.
+    layers = network(attempt.rng, [2, 4, 2])
+    attempt.value("forward")(numbers(attempt.rng, 3, 2), layers)
+    if len(layers) != 2:
+        raise Wrong(
+            "layers-used-up",
+            tried="`forward` on a list of 2 layers",
+            got=f"the right result, but the list now has length {len(layers)}",
+            likely="`pop` and `del` remove layers from the caller's list for good, so the network "
+            "works only once. Read the list without changing it.",
+        )
 
 
 FORWARD = Exercise(
@@ -109,8 +116,20 @@ FORWARD = Exercise(
         KnownError(
             "layers-do-not-chain",
             r"matmul: Input operand|shapes .* not aligned",
-            "A layer received an array of the wrong width. Each layer must be given the output "
-            "of the one before, not `X` again, with the weights on the right of the product.",
+            "A layer's input does not fit its weights. Each layer needs the output of the one "
+            "before, and its own `W` and `b`. Print both shapes before every product.",
+        ),
+        KnownError(
+            "arrays-compared-or-starred",
+            r"could not be broadcast|truth value of an array",
+            "If that line looks for the last layer with `==` or `!=`, go by its position instead: "
+            "arrays are compared element by element. If it computes a layer, look for `*` in "
+            "place of `@`, or another layer's bias.",
+        ),
+        KnownError(
+            "pair-not-unpacked",
+            r"dense\(\) missing 1 required",
+            "Each item of `layers` is a `(W, b)` pair, but `dense` takes the two separately.",
         ),
         KnownError(
             "fixed-depth",
@@ -120,86 +139,4 @@ FORWARD = Exercise(
         ),
     ],
     stand_ins={"dense": affine, "relu": rectified},
-)
-
-
-def _reads_digits(attempt: Attempt) -> None:
-    images, _ = digits("test")
-    images = images[attempt.rng.choice(len(images), 1000, replace=False)]
-    pixels, reader = images.reshape(len(images), -1), digit_reader()
-    scaled, unscaled = scores(pixels / 255, reader), scores(pixels, reader)
-    runner_up, best = np.sort(scaled)[:, -2:].T
-    # No near ties, which rounding could decide; and first the few that scaling does decide.
-    clear = np.flatnonzero(best - runner_up > 0.05)
-    same = (scaled.argmax(1) == unscaled.argmax(1))[clear]
-    chosen = np.concatenate([clear[~same][:3], clear[same][:5]])
-    scaled, unscaled = scaled[chosen], unscaled[chosen]
-    mistakes = [
-        Mistake(
-            "pixels-not-scaled",
-            unscaled.argmax(1),
-            "The network was given pixels from 0 to 255, but it was trained on 0 to 1.",
-        ),
-        Mistake("returns-scores", scaled, "Those are the ten scores. Return which one is highest."),
-        Mistake(
-            "max-for-argmax",
-            scaled.max(1),
-            "That is the value of each highest score. The digit is its position.",
-        ),
-        Mistake(
-            "wrong-axis",
-            scaled.argmax(0),
-            "That finds the best image for each digit. You want the best digit for each image.",
-        ),
-        Mistake(
-            "no-axis",
-            scaled.argmax(),
-            "With no axis, `argmax` searches the whole table. Each row needs its own answer.",
-        ),
-        Mistake("lowest-score", scaled.argmin(1), "That picks the lowest score, not the highest."),
-    ]
-    inputs = f"{len(chosen)} real digits, some of them hard to read"
-    got = _call_on(attempt, "read_digits", inputs, images=images[chosen], layers=reader)
-    attempt.compare(got, scaled.argmax(1), mistakes, atol=1e-3)
-
-    shift = int(attempt.rng.integers(1, 10))
-    W, b = reader[-1]
-    other = [*reader[:-1], (np.roll(W, shift, axis=1), np.roll(b, shift))]
-    inputs = "3 digits, with a different network as `layers`"
-    got = _call_on(attempt, "read_digits", inputs, images=images[chosen[-3:]], layers=other)
-    likely = "The answers ignore the `layers` passed in. Use it, not the notebook's own network."
-    read = scaled[-3:].argmax(1)
-    attempt.compare(got, (read + shift) % 10, [Mistake("ignores-layers", read, likely)])
-
-
-READ_DIGITS = Exercise(
-    "read-digits",
-    "Read handwriting",
-    "Reading real digits",
-    [Part("the digit in each image", _reads_digits, 3)],
-    [
-        "Write down the shape after each step: (n, 28, 28), (n, 784), (n, 10), (n,).",
-        "`reshape` makes the rows, and a division brings the pixels into range. After `forward`, "
-        '"Just enough NumPy" has a method that finds where the largest value is along an axis.',
-    ],
-    [
-        KnownError(
-            "images-not-flattened",
-            r"matmul: Input operand|shapes .* not aligned|shape-mismatch for sum",
-            "The first layer needs a row of 784 pixels for each image. Print the shape of what "
-            "you give to `forward`.",
-        ),
-        KnownError(
-            "fixed-image-count",
-            r"cannot reshape array",
-            "The new shape must hold every pixel of every image, however many images there are.",
-        ),
-        KnownError(
-            "in-place-division",
-            r"Cannot cast ufunc '(true_)?divide'",
-            "`/=` tries to store fractions in an array of whole numbers. Divide with `/`, which "
-            "makes a new array.",
-        ),
-    ],
-    stand_ins={"forward": scores, "dense": affine, "relu": rectified},
 )

@@ -7,6 +7,7 @@ import numpy as np
 from course.checking import (
     Attempt,
     Exercise,
+    KnownError,
     Mistake,
     NotAttempted,
     Part,
@@ -26,6 +27,7 @@ def _computes_layer(attempt: Attempt) -> None:
         Z = affine(X, W, b)
         mistakes = [
             Mistake("no-bias", Z - b, "That is the product alone. The bias is missing."),
+            Mistake("bias-before-product", affine(X, W + b, 0), "Multiply, then add the bias."),
             Mistake(
                 "activation-too-early",
                 rectified(Z),
@@ -47,7 +49,8 @@ def _computes_layer(attempt: Attempt) -> None:
                 Mistake(
                     "column-layout",
                     affine(W, X, b),
-                    "Weights on the left is the column layout. Here the examples are rows.",
+                    "The product is the wrong way round. It takes rows from its left side, and "
+                    "the examples are the rows.",
                 ),
                 Mistake("bias-before-product", affine(X + b, W, 0), "Multiply, then add the bias."),
             ]
@@ -63,6 +66,19 @@ DENSE = Exercise(
         "Write down the shapes of `X`, `W` and the result. Only one order of product fits them.",
         "It is your `pre_activation` with a column of weights per unit. No loop or transpose is "
         "needed, and broadcasting takes care of the bias.",
+    ],
+    [
+        KnownError(
+            "product-without-operator",
+            r"name '(XW|WX)' is not defined",
+            "Maths writes a product by putting letters side by side. Python reads that as one "
+            "name, and needs an operator between them.",
+        ),
+        KnownError(
+            "wrong-case",
+            r"name '[xwB]' is not defined",
+            "Capitals matter in Python. Spell each name as it is in the `def` line.",
+        ),
     ],
     stand_ins={"pre_activation": affine},
 )
@@ -119,7 +135,12 @@ def _converts_bias(attempt: Attempt) -> None:
                 likely="The bias is still a column. Broadcasting would give one bias to each "
                 "example instead of one to each unit, or fail.",
             )
-        attempt.compare(got, b.flat, otherwise="The biases keep their values and their order.")
+        likely = (
+            "That keeps only the first row, which is one unit's bias. Every unit needs its own."
+        )
+        mistakes = [Mistake("first-bias-only", b[0], likely)]
+        otherwise = "The biases keep their values and their order."
+        attempt.compare(got, b.flat, mistakes, otherwise=otherwise)
 
 
 REPAIR_LAYOUT = Exercise(

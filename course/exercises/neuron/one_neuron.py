@@ -34,8 +34,15 @@ def _totals_each_row(attempt: Attempt) -> None:
                 "That is the total of the whole table. Say which axis to add along.",
             ),
             Mistake("mean-for-sum", totals / shape[1], "That is each row's mean, not its total."),
+            Mistake(
+                "first-row-only",
+                totals[0],
+                "That is the first row's total alone. A `return` inside a loop ends the function "
+                "on the first time round.",
+            ),
         ]
-        attempt.compare(attempt.call("row_totals", X=X), totals, mistakes)
+        otherwise = "Those are not the totals of `X`. Does your code use `X`, or a lesson's table?"
+        attempt.compare(attempt.call("row_totals", X=X), totals, mistakes, otherwise=otherwise)
 
 
 ROW_TOTALS = Exercise(
@@ -80,8 +87,24 @@ def _weighs_and_shifts(attempt: Attempt) -> None:
                 rectified(weighted + b),
                 "The negative values have become 0. Return z itself, whatever its sign.",
             ),
+            Mistake("step", weighted + b > 0, "That says whether it fires. Return z itself."),
+            Mistake(
+                "first-row-only",
+                weighted[0] + b,
+                "That is z for the first example alone. Every row of `X` needs one.",
+            ),
+            Mistake(
+                "bias-before-product",
+                affine(X, w + b, 0),
+                "The bias was added to the weights. It is added to the finished sum.",
+            ),
         ]
-        attempt.compare(attempt.call("pre_activation", X=X, w=w, b=b), weighted + b, mistakes)
+        otherwise = (
+            "Work the first row through by hand. Use only the `X`, `w` and `b` passed in, not the "
+            "lesson's `plant_weights` or `plant_bias`."
+        )
+        got = attempt.call("pre_activation", X=X, w=w, b=b)
+        attempt.compare(got, weighted + b, mistakes, otherwise=otherwise)
 
 
 PRE_ACTIVATION = Exercise(

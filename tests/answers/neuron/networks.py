@@ -41,8 +41,15 @@ RIGHT = {
             return Z
         """),
         forward("""
-            Z = dense(X, *layers.pop(0))
-            return forward(relu(Z), layers) if layers else Z
+            Z = dense(X, *layers[0])
+            return forward(relu(Z), layers[1:]) if layers[1:] else Z
+        """),
+        forward("""
+            layers = list(layers)
+            last = layers.pop()
+            for layer in layers:
+                X = relu(dense(X, *layer))
+            return dense(X, *last)
         """),
         forward("""
             for i, (W, b) in enumerate(layers):
@@ -85,6 +92,7 @@ WRONG = {
         ("no-biases", counts(497, 600)),
         ("one-bias-per-layer", counts(482, 603)),
         ("one-weight-per-input", counts(29 + 16, 625)),
+        ("output-bias-left-out", counts(496, 624)),
         ("counts-units", counts(29 + 17, 625)),
         ("biases-on-inputs", counts(526, 654)),
     ],
@@ -97,11 +105,30 @@ WRONG = {
             "past-the-last-size",
             count("return sum((sizes[i] + 1) * sizes[i + 1] for i in range(len(sizes)))"),
         ),
+        ("wraps-round", count("return sum((sizes[i - 1] + 1) * n for i, n in enumerate(sizes))")),
         ("wrong-value", count("return 54")),
     ],
     "forward-pass": [
         ("relu-on-output", forward("for W, b in layers:\n    X = relu(X @ W + b)\nreturn X")),
         ("no-activation", forward("for W, b in layers:\n    X = dense(X, W, b)\nreturn X")),
+        ("pair-not-unpacked", forward("for layer in layers:\n    X = dense(X, layer)\nreturn X")),
+        (
+            "arrays-compared-or-starred",
+            forward("""
+                for layer in layers:
+                    X = dense(X, *layer)
+                    if layer != layers[-1]:
+                        X = relu(X)
+                return X
+            """),
+        ),
+        (
+            "layers-used-up",
+            forward("""
+                Z = dense(X, *layers.pop(0))
+                return forward(relu(Z), layers) if layers else Z
+            """),
+        ),
         ("stops-early", forward("for W, b in layers:\n    return relu(dense(X, W, b))")),
         ("relu-on-input", forward("for W, b in layers:\n    X = relu(X) @ W + b\nreturn X")),
         ("layers-do-not-chain", forward("for W, b in layers:\n    Z = dense(X, W, b)\nreturn Z")),
@@ -123,6 +150,18 @@ WRONG = {
         ("images-not-flattened", read("return forward(images / 255, layers).argmax(1)")),
         ("fixed-image-count", read("return forward(images.reshape(1, 784) / 255, layers)")),
         ("in-place-division", read("images /= 255\nreturn forward(images, layers).argmax(1)")),
+        (
+            "floor-division",
+            read("return forward(images.reshape(-1, 784) // 255, layers).argmax(1)"),
+        ),
+        (
+            "scaled-by-darkest-pixel",
+            read("return forward(images.reshape(-1, 784) / images.max(), layers).argmax(1)"),
+        ),
+        (
+            "scaled-by-darkest-pixel",
+            read("return [forward(im.ravel() / im.max(), layers).argmax() for im in images]"),
+        ),
         ("wrong-axis", read(ROWS + "return forward(X, layers).argmax(axis=0)")),
         ("max-for-argmax", read(ROWS + "return forward(X, layers).max(axis=1)")),
         ("no-axis", read(ROWS + "return np.argmax(forward(X, layers))")),

@@ -65,6 +65,7 @@ WRONG = {
     "row-totals": [
         ("sums-everything", totals("return X.sum()")),
         ("sums-columns", totals("return sum(X)")),
+        ("first-row-only", totals("for row in X:\n    return sum(row)")),
         ("mean-for-sum", totals("return X.mean(axis=1)")),
         ("no-return", totals("print(X.sum(axis=1))")),
     ],
@@ -74,6 +75,9 @@ WRONG = {
         ("bias-per-feature", weighted("return (X * w + b).sum(axis=1)")),
         ("sums-everything", weighted("return np.sum(X * w) + b")),
         ("bias-subtracted", weighted("return X @ w - b")),
+        ("step", weighted("return X @ w + b > 0")),
+        ("first-row-only", weighted("return X[0] @ w + b")),
+        ("bias-before-product", weighted("return X @ (w + b)")),
         ("matmul-shapes", weighted("return w @ X + b")),
     ],
     "neuron-for-both-switches": [
@@ -106,6 +110,8 @@ WRONG = {
         ("minus-lost", sigmoid("return 1 / (1 + np.exp(z))")),
         ("minus-in-denominator", sigmoid("return 1 / (1 - np.exp(-z))")),
         ("scalar-function", sigmoid("import math\nreturn 1 / (1 + math.exp(-z))")),
+        ("bare-e", sigmoid("return 1 / (1 + e ** -z)")),
+        ("rounded", sigmoid("return (1 / (1 + np.exp(-z))).round(3)")),
         ("caret-for-power", sigmoid("return 1 / (1 + np.e ^ -z)")),
     ],
     "neuron-output-by-hand": [
@@ -118,6 +124,9 @@ WRONG = {
     ],
     "dense-layer": [
         ("elementwise-product", dense("return X * W + b")),
+        ("product-without-operator", dense("return XW + b")),
+        ("wrong-case", dense("return X @ w + B")),
+        ("bias-before-product", dense("return X @ (W + b)")),
         ("transposed-weights", dense("return X @ W.T + b")),
         ("column-layout", dense("return W @ X + b")),
         ("no-bias", dense("return np.dot(X, W)")),
@@ -134,6 +143,7 @@ WRONG = {
         ("bias-still-a-column", convert("return W.T, b")),
         ("reshape-for-transpose", convert("return W.reshape(W.shape[::-1]), b.flatten()")),
         ("weights-unchanged", convert("return W, b.flatten()")),
+        ("first-bias-only", convert("return W.T, b[0]")),
         ("not-a-pair", convert("return W.T")),
     ],
 }
