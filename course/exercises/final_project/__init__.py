@@ -1,4 +1,35 @@
-from course.checking import Drill, Exercise
+"""The final project: classification and captioning."""
 
-EXERCISES: list[Exercise] = []
-DRILLS: list[Drill] = []
+from course.exercises.final_project import (
+    concepts,
+    curves,
+    decoding,
+    held_out,
+    images,
+    models,
+    padding,
+    reporting,
+    tokens,
+)
+
+EXERCISES = [
+    tokens.ENCODE,
+    tokens.SHIFT,
+    padding.BY_HAND,
+    padding.MASKED_SCORES,
+    decoding.GREEDY,
+    images.PREPARE,
+    models.CLASSIFIER,
+    held_out.SCRATCH,
+    curves.PLOT,
+    curves.READ,
+    images.FEATURES,
+    held_out.TRANSFER,
+    reporting.CONFUSION,
+    models.DECODER,
+    held_out.CAPTIONER,
+    concepts.EVIDENCE,
+    reporting.DESCRIBE,
+]
+
+DRILLS = padding.DRILLS

@@ -1,0 +1,147 @@
+"""Plotting a run's curves, and reading them."""
+
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, KnownError, Part, Wrong, choice, close
+
+KEYS = ("loss", "val_loss", "accuracy", "val_accuracy")
+
+
+class Curves(dict[str, list[float]]):
+    """A history's dictionary that also answers to `.history`, as the object around it does."""
+
+    @property
+    def history(self) -> "Curves":
+        return self
+
+
+def _figures_drawn(attempt: Attempt, curves: Curves) -> list[Any]:
+    """However the function ends: by returning its figure, showing it, or neither."""
+    import matplotlib.pyplot as plt
+    from matplotlib.figure import Figure
+
+    plot, before = attempt.value("plot_curves"), set(plt.get_fignums())
+    attempt.tried = f"`plot_curves` on a history of {len(curves['loss'])} epochs"
+    plt.figure()  # Bare `plt.plot` calls must not land on a figure of the student's.
+    try:
+        with mock.patch.object(plt, "show"), mock.patch.object(plt, "close"):
+            returned = plot(Curves({key: list(values) for key, values in curves.items()}))
+    finally:
+        figures = [plt.figure(number) for number in set(plt.get_fignums()) - before]
+        for figure in figures:
+            plt.close(figure)
+    return [*figures, returned] if isinstance(returned, Figure) else figures
+
+
+def _homes(attempt: Attempt) -> dict[str, Any]:
+    """The axes that each curve was drawn on."""
+    epochs = int(attempt.rng.integers(5, 9))
+    curves = Curves({key: attempt.rng.uniform(0.1, 0.9, epochs).round(3).tolist() for key in KEYS})
+    homes = {}
+    for axes in (axes for figure in _figures_drawn(attempt, curves) for axes in figure.axes):
+        for line in axes.get_lines():
+            for key, values in curves.items():
+                if any(close(line.get_ydata(), np.multiply(values, scale)) for scale in (1, 100)):
+                    homes[key] = axes
+    missing = [key for key in KEYS if key not in homes]
+    if missing:
+        mistake, likely = {
+            KEYS: ("nothing-plotted", "Draw a line for each list in the history passed in."),
+            KEYS[2:]: ("no-accuracy", "The loss drives training; accuracy is what people read."),
+            KEYS[1::2]: ("no-validation", "Training curves alone cannot show overfitting."),
+        }.get(tuple(missing), ("curve-missing", "Check the key of each line, one by one."))
+        raise Wrong(mistake, got=f"no line for {', '.join(missing)}", likely=likely)
+    return homes
+
+
+def _draws_four_curves(attempt: Attempt) -> None:
+    homes = attempt.once("homes", lambda: _homes(attempt))
+    if homes["loss"] is homes["accuracy"]:
+        likely = "Loss and accuracy have different units. Give each its own axes."
+        raise Wrong("one-scale-for-both", got="all on one pair of axes", likely=likely)
+
+
+def _is_labelled(attempt: Attempt) -> None:
+    for axes in attempt.once("homes", lambda: _homes(attempt)).values():
+        figure = axes.get_figure(root=True)
+        x_label = figure.get_supxlabel() or any(each.get_xlabel() for each in figure.axes)
+        if not (x_label and (axes.get_ylabel() or axes.get_title())):
+            likely = "A reader needs to be told what runs along each axis."
+            raise Wrong("no-axis-labels", got="an axis with no label", likely=likely)
+        legends = [*figure.legends, *(each.get_legend() for each in figure.axes)]
+        if not any(legend and legend.get_texts() for legend in legends):
+            likely = "Nothing says which line is training and which is validation."
+            raise Wrong("no-legend", got="no legend with any entry", likely=likely)
+
+
+PLOT = Exercise(
+    "plot-loss-and-accuracy",
+    "Plot the curves",
+    "The curves",
+    [Part("four curves", _draws_four_curves), Part("labels and a legend", _is_labelled)],
+    [
+        "`plt.subplots(1, 2)` gives a figure and two axes: one for loss, one for accuracy.",
+        "Give each line a `label`, and then ask its axes for a legend.",
+    ],
+    [KnownError("unknown-key", r"^KeyError", f"The history's keys are {', '.join(KEYS)}.")],
+)
+
+_NOT_OVERFITTING = "Overfitting shows as validation loss rising while training loss falls."
+_NOT_STUCK = "The training loss fell a long way, so the pipeline works and the rate is usable."
+_NOT_NOISY = "The validation curve is smooth. Noise would make it jump from epoch to epoch."
+
+READ = Exercise(
+    "diagnose-project-curves",
+    "Diagnose four runs",
+    "The curves",
+    [
+        choice(
+            "run_1",
+            "c",
+            {
+                "a": ("trains-on-when-overfitting", "Follow the validation curve's direction."),
+                "b": ("not-stuck", _NOT_STUCK),
+                "d": ("not-noisy", _NOT_NOISY),
+            },
+        ),
+        choice(
+            "run_2",
+            "a",
+            {
+                "b": ("not-stuck", _NOT_STUCK),
+                "c": (
+                    "low-validation-loss-as-fault",
+                    f"{_NOT_OVERFITTING} Validation below training is normal with dropout, which "
+                    "is switched off for validation.",
+                ),
+                "d": ("not-noisy", _NOT_NOISY),
+            },
+        ),
+        choice(
+            "run_3",
+            "d",
+            {
+                "a": ("noise-as-progress", "Could you tell whether another epoch had helped?"),
+                "b": ("not-stuck", _NOT_STUCK),
+                "c": ("noise-as-overfitting", f"{_NOT_OVERFITTING} Here each rise is soon undone."),
+            },
+        ),
+        choice(
+            "run_4",
+            "b",
+            {
+                "a": ("waits-on-a-flat-curve", "Nothing is falling. Compare the level with ln 8."),
+                "c": ("underfit-as-overfit", f"{_NOT_OVERFITTING} Has training loss fallen here?"),
+                "d": ("not-noisy", _NOT_NOISY),
+            },
+        ),
+    ],
+    [
+        "Ask two things of each run: has the training loss fallen, and where is the validation "
+        "loss heading at the end?",
+        "Guessing evenly among 8 classes gives a loss of ln 8, which is 2.08.",
+    ],
+)
