@@ -5,6 +5,7 @@ parsed arguments as keywords and may return an exit code. It is imported only wh
 """
 
 import argparse
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,8 @@ from course.errors import CourseError
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
     work = pkgutil.resolve_name(arguments.pop("work"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
     try:
         return int(work(**arguments) or 0)
     except (CourseError, OSError) as error:

@@ -18,6 +18,7 @@ from course.grading.marksheet import Entry
 from course.grading.pages.rendering import points
 
 LONGEST_REASON = 400
+MOST_NAMED = 8
 VERDICT_WORDS = {
     "new": "new",
     "replaced": "replacing an earlier attempt",
@@ -69,8 +70,9 @@ def print_closing(assignment: str, entries: list[Entry], intake: Intake, records
         answers = sum(len(entry.awaiting) for entry in awaiting)
         say(f"Answers to mark in Formgrader: {answers}, in {len(awaiting)} of the submissions.")
         say(f"Then run `course grade {assignment}` again to refresh the feedback.")
-    if repaired := [entry.student.id for entry in entries if entry.repairs]:
-        say(f"Repaired before grading, as their feedback explains: {', '.join(repaired)}.")
+    if repaired := [entry.student.id for entry in entries if entry.repairs and entry.marks]:
+        who = ", ".join(repaired) if len(repaired) <= MOST_NAMED else f"{len(repaired)} notebooks"
+        say(f"Repaired before grading, as the export and the feedback explain: {who}.")
     say(f"Feedback is in feedback/. Next: `course export` and `course report {assignment}`.")
 
 
@@ -95,7 +97,8 @@ def print_export(path: Path, export: Export, entries: list[Entry]) -> None:
 
 def _statuses(entries: list[Entry]) -> str:
     counts = Counter(entry.status for entry in entries)
-    return ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    listed = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    return listed.replace("needs review", "to review")
 
 
 def _print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

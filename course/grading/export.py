@@ -28,7 +28,7 @@ class Export:
 def plain_table(sheet: Marksheet, entries: list[Entry]) -> Export:
     header = ["student", "last_name", "first_name", "email", "status", "total", "out_of"]
     header += ["marks_so_far", "late", "late_penalty", "submitted_utc"]
-    rows = [[*header, *(item.id for item in sheet.items), "notes"]]
+    rows = [[*header, *(item.id for item in sheet.items), "notes", "repairs"]]
     for entry in entries:
         student, scores = entry.student, {mark.id: mark.score for mark in entry.marks}
         notes = list(entry.problems)
@@ -42,6 +42,7 @@ def plain_table(sheet: Marksheet, entries: list[Entry]) -> Export:
                 f"{entry.submitted:%Y-%m-%d %H:%M:%S}" if entry.submitted else "",
                 *(points(scores.get(item.id)) for item in sheet.items),
                 " ".join(notes),
+                " ".join(entry.repairs),
             ]
         )
     # Excel reads UTF-8 only after a byte-order mark.
@@ -54,7 +55,7 @@ def canvas_table(sheet: Marksheet, entries: list[Entry], column: str) -> Export:
             ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
             ["Points Possible", "", "", "", "", points(sheet.out_of)],
         ],
-        [f"Import it in Canvas under Grades. The marks are in a column called {column!r}."],
+        [f"Import it in Canvas under Grades. It sets {column!r} to {points(sheet.out_of)} points."],
     )
     for entry in entries:
         student = entry.student

@@ -44,10 +44,10 @@ def write_feedback(coursedir: CourseDirectory, sheet: Marksheet, entry: Entry) -
     page = render("feedback.html", title=sheet.title, entry=entry, sections=_sections(cells, entry))
 
     folder = sheet.folder(coursedir.feedback_directory, name)
+    folder.mkdir(parents=True, exist_ok=True)
     # nbgrader copies here every file from `autograded/`, with the instructor's notes among them.
-    if folder.exists():
-        shutil.rmtree(folder)
-    folder.mkdir(parents=True)
+    for copied in (*(path.name for path in graded.parent.glob("*")), *EXCHANGE_FILES):
+        (folder / copied).unlink(missing_ok=True)
     (folder / f"{sheet.assignment}.html").write_text(page, encoding="utf-8")
     for file in EXCHANGE_FILES:
         original = sheet.folder(coursedir.submitted_directory, name) / file

@@ -106,9 +106,14 @@ class Marksheet:
         entry = Entry(student, self.out_of)
         handed_in = self.folder(self._coursedir.submitted_directory, student.id)
         graded = self.folder(self._coursedir.autograded_directory, student.id)
-        outcome = Outcome.read(graded)
+        try:
+            outcome = Outcome.read(graded)
+        except (ValueError, KeyError, TypeError):
+            outcome = None  # Damaged. The next run grades it again.
         if outcome is None and not handed_in.exists():
             entry.problems = ["Nothing was handed in."]
+            if any(self.records.unmatched.glob("*")):
+                entry.problems = ["No work found. It may be among the unmatched files."]
             return entry
         try:
             submission = self._gradebook.find_submission(self.assignment, student.id)
@@ -143,7 +148,8 @@ class Marksheet:
             entry.marks.append(
                 Mark(item.id, item.title, item.out_of, score, by_hand, results.get(item.id))
             )
-        entry.comments = {c.name: c.comment for n in notebooks for c in n.comments if c.comment}
+        comments = (comment for notebook in notebooks for comment in notebook.comments)
+        entry.comments = {c.name: c.manual_comment for c in comments if c.manual_comment}
         entry.repairs = outcome.repairs
 
         counted = {item.id for item in self.items}

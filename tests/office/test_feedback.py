@@ -50,7 +50,10 @@ def test_an_unreadable_upload_is_explained_and_not_scored(graded_once):
 def test_grading_again_brings_in_manual_marks_and_comments(room):
     assert "not your final mark" in soup(room.feedback("student-01")).get_text()
     room.mark("student-01", 2, "True when a < b & <b> is linear.")
+    own_notes = room.feedback("student-01").with_name("notes.pdf")
+    own_notes.touch()
     run("grade", LAB)
+    assert own_notes.exists()
     page = soup(room.feedback("student-01"))
     assert page.find(class_="headline").text == f"{AUTO_POINTS + 2} of {AUTO_POINTS + 3} points"
     assert "True when a < b & <b> is linear." in page.get_text()

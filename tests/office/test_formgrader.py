@@ -13,6 +13,7 @@ SERVER = ("jupyter_server",)
 @pytest.fixture(scope="module")
 def page():
     with chromium_page() as page:
+        page.set_default_timeout(30_000)
         yield page
 
 
@@ -33,11 +34,13 @@ def script_ran(page):
 
 def test_a_mark_given_in_formgrader_reaches_the_export_and_the_feedback(room, page):
     with jupyter_server(room.root, SERVER) as server:
+        page.goto(server.url("api/status"))  # Signs in.
         open_submission(page, server, room, "student-01")
         assert "MARK-SCHEME" in page.inner_text("main")
         page.get_by_text("Go to unmarked").click()
         with saving(page, "/api/grade/"):
-            page.keyboard.type("2.5\t")
+            page.keyboard.type("2.5")
+            page.keyboard.press("Tab")
         with saving(page, "/api/comment/"):
             page.fill(f"#{WRITTEN}-comment", "Say why it is linear.")
             page.keyboard.press("Tab")
@@ -68,6 +71,7 @@ def test_nothing_in_a_submission_runs_or_is_fetched(room, page, started):
 
     folder = room.root if started == "in the course folder" else room.root.parent
     with jupyter_server(folder, SERVER) as server:
+        page.goto(server.url("api/status"))
         if folder != room.root:
             page.goto(server.url(f"formgrader?path={room.root}"))
         open_submission(page, server, room, "student-05")

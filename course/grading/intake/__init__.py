@@ -38,12 +38,11 @@ def take_in(
     """Enrol the roster and file the download. `zone` is the site's; None means this computer's."""
     records = Records(Path(coursedir.root), assignment)
     given = read_roster(roster_file) if roster_file else None
-    with (
-        open_download(download) if download else contextlib.nullcontext([]) as uploads,
-        open_gradebook(coursedir) as gradebook,
-    ):
+    with contextlib.ExitStack() as stack:
+        uploads = stack.enter_context(open_download(download)) if download else []
         if download and not uploads:
             raise CourseError(f"{download} holds no files.")
+        gradebook = stack.enter_context(open_gradebook(coursedir))
         roster: Roster | None
         if roster_file and given:
             roster = under_existing_ids(given, gradebook_roster(gradebook))

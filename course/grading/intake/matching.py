@@ -18,8 +18,8 @@ BLACKBOARD = re.compile(
     r"(?P<lead>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 CANVAS = re.compile(
-    r"(?P<name>\w+?)_(?P<late>LATE_|late_)?(?P<number>\d+)_"
-    r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<typed>text\.html|link\.html))"
+    r"(?P<name>\w+?)_(?P<late>LATE_|late_)?(?P<number>[1-9]\d*)_"
+    r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>text\.html|link\.html))"
 )
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_\w+_\d+_.+")
 NAME_AND_DATE = re.compile(r"[^\W_]+_20\d\d_\d\d?_")

@@ -1,6 +1,7 @@
 """What a student wrote or displayed, as HTML that cannot run, fetch or link to anything."""
 
 import base64
+import contextlib
 import html
 import re
 from collections.abc import Mapping
@@ -32,15 +33,18 @@ ATTRIBUTES = {
 # Scripts in an SVG do not run when it is shown by <img>.
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
 EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,[A-Za-z0-9+/=]*")
+TEX_THAT_EXPANDS = re.compile(r"\\(def|let|(re)?new|provide|Declare)")
 LONGEST_FORMATTED_TEXT = 50_000
-CODE_STYLE = Markup(HtmlFormatter(style="xcode").get_style_defs(".source"))
+CODE_FORMAT = HtmlFormatter(style="xcode", cssclass="source")
+CODE_STYLE = Markup(CODE_FORMAT.get_style_defs(".source"))
 
 
 def _formula(tex: str, options: Mapping[str, Any]) -> str:
-    try:
-        return str(tex_to_mathml(tex, display="block" if options["display_mode"] else "inline"))
-    except Exception:  # The converter has an exception of its own for each kind of bad TeX.
-        return f"<code>{html.escape(tex)}</code>"
+    if not TEX_THAT_EXPANDS.search(tex):
+        # The converter has an exception of its own for each kind of bad TeX.
+        with contextlib.suppress(Exception):
+            return str(tex_to_mathml(tex, display="block" if options["display_mode"] else "inline"))
+    return f"<code>{html.escape(tex)}</code>"
 
 
 _MARKDOWN = {
@@ -62,7 +66,7 @@ def markdown(text: str, attachments: Mapping[str, Any] | None = None, tags: bool
 def code(text: str) -> Markup:
     if len(text) > LONGEST_FORMATTED_TEXT:
         return plain(text)
-    return Markup(highlight(text, PythonLexer(), HtmlFormatter(cssclass="source")))
+    return Markup(highlight(text, PythonLexer(), CODE_FORMAT))
 
 
 def plain(text: str) -> Markup:
