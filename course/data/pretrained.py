@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import io
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +31,6 @@ def pretrained_base() -> Any:
     folder = fetch_weights()
     import keras_hub
 
-    logging.getLogger("tensorflow").addFilter(_is_worth_showing)
     with contextlib.redirect_stdout(io.StringIO()):  # It prints a line for every layer.
         return keras_hub.models.Backbone.from_preset(str(folder))
 
@@ -62,17 +60,14 @@ def fetch_weights() -> Path:
     return folder
 
 
-def _is_worth_showing(record: logging.LogRecord) -> bool:
-    """Keras traces each of the base's grouped convolutions, and TensorFlow warns of the count."""
-    return "_conv_xla" not in record.getMessage()
-
-
 def _is_intact(path: Path) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == CHECKSUMS[path.name]
 
 
 def _download(name: str, folder: Path) -> None:
     import huggingface_hub as hub
+
+    hub.logging.set_verbosity_error()  # It urges anonymous users to sign in, which none need do.
 
     try:
         # Without a network the download retries for half a minute; this one request does not.

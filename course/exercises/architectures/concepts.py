@@ -1,0 +1,223 @@
+"""Questions about what each architecture can and cannot do."""
+
+from course.checking import Exercise, Part, choice
+
+DEPTH = Exercise(
+    "universal-approximation",
+    "What one hidden layer promises",
+    "Shallow and deep",
+    [
+        choice(
+            "theorem_promises",
+            "c",
+            {
+                "a": (
+                    "training-will-find-it",
+                    "The theorem is about which weights exist. It says nothing of gradient "
+                    "descent, which may never reach them.",
+                ),
+                "b": (
+                    "will-generalise",
+                    "The theorem involves no data at all. A network wide enough to fit anything "
+                    "can fit its training rows and still be wrong between them.",
+                ),
+                "d": (
+                    "depth-is-useless",
+                    "The theorem puts no limit on width. In the zigzag, a shallow network needs "
+                    "twice the units for each layer that the deep one adds.",
+                ),
+            },
+        )
+    ],
+    [
+        "Does the theorem mention training, data or the number of units?",
+        "There is a difference between knowing that something exists and knowing how to find it.",
+    ],
+)
+
+SHIFTS = Exercise(
+    "cnn-and-shifts",
+    "Moving the digit",
+    "Does position matter?",
+    [
+        choice(
+            "after_the_shift",
+            "b",
+            {
+                "a": (
+                    "expects-invariance",
+                    "The filters do find the same strokes, but they report them in new places. "
+                    "Think about what the layers after `Flatten` make of that.",
+                ),
+                "c": (
+                    "pooling-removes-position",
+                    "A 2 × 2 pool forgets position only inside its own square. After two pools a "
+                    "move of four pixels is still a move of one whole cell.",
+                ),
+                "d": (
+                    "kernels-tied-to-position",
+                    "A kernel has no position: the same weights visit every part of the image, "
+                    "so it finds its stroke wherever that is.",
+                ),
+            },
+        )
+    ],
+    [
+        "In the convolution lab, what did the feature map do when you shifted the image?",
+        "Go through the layers in order. Which is the first to have a separate weight for each "
+        "position?",
+    ],
+)
+
+SEQUENCES = Exercise(
+    "sequence-judgement",
+    "Splits and gates",
+    "Gates",
+    [
+        choice(
+            "why_split_by_time",
+            "d",
+            {
+                "a": (
+                    "shuffling-breaks-windows",
+                    "Shuffling moves whole windows. The hours inside each keep their order, and "
+                    "`fit` shuffles the training windows every epoch without harm.",
+                ),
+                "b": (
+                    "random-split-is-harder",
+                    "It goes the other way. Think about how much a window has in common with the "
+                    "one that starts an hour later.",
+                ),
+                "c": (
+                    "random-split-is-fine",
+                    "A random split suits independent rows. Neighbouring windows share all but "
+                    "one of their hours.",
+                ),
+            },
+        ),
+        choice(
+            "why_gates_help",
+            "a",
+            {
+                "b": (
+                    "gates-store-everything",
+                    "The state has a fixed size however long the sequence is. It cannot keep "
+                    "every input, which is why it must choose.",
+                ),
+                "c": (
+                    "gates-see-all-steps",
+                    "A gated layer still reads one step at a time, and knows the past only "
+                    "through its state.",
+                ),
+                "d": (
+                    "gates-cure-everything",
+                    "Gates ease the problem and do not remove it. Over a long enough gap they "
+                    "fail to learn too.",
+                ),
+            },
+        ),
+    ],
+    [
+        "For the split: what will the model know, and not know, on the day that it is used?",
+        "For the gates: put a gate value of 1 into the GRU's blending rule. What happens to the "
+        "state, and so to a gradient passing back through it?",
+    ],
+)
+
+TRANSFORMERS = Exercise(
+    "transformer-judgement",
+    "Order, cost and generation",
+    "A transformer block",
+    [
+        choice(
+            "without_position",
+            "b",
+            {
+                "a": (
+                    "attention-knows-order",
+                    "A score depends on what two tokens hold, never on where they stand. Nothing "
+                    "in the formula mentions a position.",
+                ),
+                "c": (
+                    "outputs-stay-in-place",
+                    "Each output row belongs to one query, so it goes wherever its token goes. "
+                    "Only an average over the rows would stay the same.",
+                ),
+            },
+        ),
+        choice(
+            "twice_the_tokens",
+            "c",
+            {
+                "a": (
+                    "cost-is-constant",
+                    "The number of parameters stays the same, but the work does not. Count the "
+                    "cells of the attention map.",
+                ),
+                "b": (
+                    "cost-is-linear",
+                    "That holds for a recurrent layer. Here there are twice as many queries, and "
+                    "each of them meets twice as many keys.",
+                ),
+            },
+        ),
+        choice(
+            "generating_text",
+            "a",
+            {
+                "b": (
+                    "generates-in-parallel",
+                    "Training handles all positions together because the whole text is already "
+                    "there. In generation, each token is an input for the next.",
+                ),
+                "c": (
+                    "generates-from-a-state",
+                    "That describes a recurrent network. Attention looks back at the earlier "
+                    "tokens themselves.",
+                ),
+            },
+        ),
+    ],
+    [
+        "Picture the attention map: a row for each query and a column for each key.",
+        "What happens to that map if two tokens swap places, or if the text doubles? Can its "
+        "last row be worked out before the last token exists?",
+    ],
+)
+
+STRENGTHS = {
+    "a": ("chose-dense", "A dense network assumes no structure among its inputs."),
+    "b": ("chose-cnn", "A CNN looks for the same local pattern all over a grid."),
+    "c": ("chose-rnn", "A recurrent network reads step by step, into a state of fixed size."),
+    "d": ("chose-transformer", "A transformer links all tokens, and needs much data and memory."),
+    "e": ("chose-autoencoder", "An autoencoder learns to rebuild its input, and uses no labels."),
+    "f": ("chose-transfer", "A pretrained image base brings features learned from photographs."),
+}
+
+
+def _match(name: str, right: str, clue: str) -> Part:
+    replies = {
+        letter: (slug, f"{strength} {clue}")
+        for letter, (slug, strength) in STRENGTHS.items()
+        if letter != right
+    }
+    return choice(name, right, replies)
+
+
+MATCHING = Exercise(
+    "match-the-architecture",
+    "Match the architecture to the data",
+    "Choosing an architecture",
+    [
+        _match("leaves", "f", "Here the inputs are photographs, and there are very few of them."),
+        _match("loans", "a", "Here each row has a label, and its columns could be in any order."),
+        _match("pumps", "e", "Here there is no example of a fault to learn from."),
+        _match("wristband", "c", "Here readings arrive one by one, with no room to keep them."),
+        _match("contracts", "d", "Here distant words affect each other, and data is plentiful."),
+    ],
+    [
+        "Ask three things of each: what structure has one example, are there labels, and how "
+        "much data is there?",
+        "Two of the options suit photographs. What decides between them?",
+    ],
+)

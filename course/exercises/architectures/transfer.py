@@ -1,0 +1,198 @@
+"""Transfer learning. The checks hand over a tiny base, so no mark depends on a download."""
+
+from typing import Any
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, close
+from course.checking.keras_models import compiled_loss, outputs, require_model
+
+LARGEST_FINE_TUNING_RATE = 1e-4
+
+LOSS_AND_LABELS = KnownError(
+    "loss-does-not-suit-labels",
+    r"`target` and `output` must have the same (rank|shape)|Dimensions must be equal",
+    "The loss does not suit the labels, which are class ids and not one-hot rows.",
+)
+
+
+def _applies_the_rule(attempt: Attempt) -> None:
+    for shape in ((1, 1, 2, 3), (2, 4, 5, 3)):
+        images = attempt.rng.integers(1, 256, shape, dtype=np.uint8)
+        mean = attempt.rng.choice(np.arange(40, 60), 3, replace=False) / 100
+        deviation = attempt.rng.choice(np.arange(20, 30), 3, replace=False) / 100
+        got = attempt.call("scale_for_base", images=images, mean=mean, deviation=deviation)
+        expected = (images - 255 * mean) / (255 * deviation)
+        slips = [
+            Mistake(
+                "only-divides-by-255",
+                images / 255,
+                "That stops at 0 to 1. This base was trained on pixels standardised after that.",
+            ),
+            Mistake(
+                "not-divided-by-255",
+                (images - mean) / deviation,
+                "The mean and deviation describe pixels from 0 to 1, and these run to 255.",
+            ),
+            Mistake(
+                "brackets-missing",
+                images / 255 - mean / deviation,
+                "Only the mean was divided by the deviation. Division comes before subtraction.",
+            ),
+            Mistake(
+                "divided-last",
+                (images - mean) / deviation / 255,
+                "The steps are out of order: the mean was taken from pixels that run to 255.",
+            ),
+        ]
+        otherwise = "Use the mean and deviation that are passed in, never the images' own."
+        attempt.compare(got, expected, slips, otherwise=otherwise, atol=1e-4)
+
+
+def _tiny_base() -> Any:
+    import keras
+
+    # Tanh units cannot die, so a weight that stays still is a frozen one.
+    inputs = keras.Input((None, None, 3))
+    x = keras.layers.Conv2D(4, 3, strides=16, activation="tanh")(inputs)
+    x = keras.layers.BatchNormalization()(x)
+    x = keras.layers.Conv2D(6, 1, activation="tanh")(x)
+    return keras.Model(inputs, keras.layers.Conv2D(576, 1, strides=2, activation="tanh")(x))
+
+
+def _batch(attempt: Attempt, classes: int) -> tuple[Any, Any]:
+    return attempt.rng.standard_normal((4, 96, 96, 3), "float32"), np.arange(4) % classes
+
+
+def _moved_by_a_step(model: Any, batch: tuple[Any, Any], layers: list[Any]) -> list[bool]:
+    before = [layer.get_weights() for layer in layers]
+    model.train_on_batch(*batch)
+    return [
+        not all(map(np.array_equal, old, layer.get_weights()))
+        for old, layer in zip(before, layers, strict=True)
+    ]
+
+
+def _headed_model(attempt: Attempt) -> tuple[Any, Any, tuple[Any, Any]]:
+    base, classes = _tiny_base(), int(attempt.rng.integers(3, 8))
+    model = require_model(attempt.call("add_head", base=base, n_classes=classes))
+    batch = _batch(attempt, classes)
+    got = outputs(model, batch[0])
+    shown = f"an output of shape {got.shape} for 4 images"
+    if got.ndim == 4:
+        likely = "The base gives maps. Reduce each to one number before the dense layer."
+        raise Wrong("maps-not-pooled", got=shown, likely=likely)
+    if got.shape != (4, classes):
+        likely = "The last layer needs one unit for each of `n_classes`."
+        raise Wrong("wrong-output-width", got=shown, likely=likely)
+    if not close(got.sum(axis=1), np.ones(4)):
+        likely = "The outputs are not probabilities. Check the last layer's activation."
+        raise Wrong("no-softmax", got="rows that do not add up to 1", likely=likely)
+    if not {id(weight) for weight in base.weights} <= {id(weight) for weight in model.weights}:
+        likely = "The model does not contain the base that was passed in."
+        raise Wrong("base-not-used", got="a model built on other layers", likely=likely)
+    return model, base, batch
+
+
+def _has_a_new_head(attempt: Attempt) -> None:
+    attempt.once("model", lambda: _headed_model(attempt))
+
+
+def _trains_only_the_head(attempt: Attempt) -> None:
+    model, base, batch = attempt.once("model", lambda: _headed_model(attempt))
+    compiled_loss(model)
+    base_moved, anything_moved = _moved_by_a_step(model, batch, [base, model])
+    attempt.tried = "one training step on the model from `add_head`"
+    if base_moved:
+        likely = "The base is not frozen, so an untrained head's gradients would rewrite it."
+        raise Wrong("base-not-frozen", got="the base's weights changed", likely=likely)
+    if not anything_moved:
+        likely = "The head is frozen too. Freeze the base alone, not the whole model."
+        raise Wrong("head-frozen", got="no weight changed", likely=likely)
+
+
+def _thaws_gently(attempt: Attempt) -> None:
+    import keras
+
+    base = _tiny_base()
+    base.trainable = False
+    head = keras.layers.Dense(3, activation="softmax")
+    pooling = keras.layers.GlobalAveragePooling2D()
+    model = keras.Sequential([keras.Input((96, 96, 3)), base, pooling, head])
+    model.compile(keras.optimizers.SGD(0.01), "sparse_categorical_crossentropy")
+    batch = _batch(attempt, 3)
+    model.train_on_batch(*batch)
+    first_optimiser = model.optimizer
+    others, chosen = base.layers[1:3], base.layers[3:]
+    if require_model(attempt.call("unfreeze", model=model, chosen=chosen)) is not model:
+        likely = "Change and return the model that was passed in: its head is already trained."
+        raise Wrong("new-model", got="a different model", likely=likely)
+    attempt.tried = "`unfreeze` on a trained model, then one more training step"
+    if any(layer.trainable for layer in others):
+        likely = "Layers that were not chosen have thawed. The flag of a model sets all its layers."
+        raise Wrong("thawed-too-much", got="more trainable layers than were chosen", likely=likely)
+    if not all(layer.trainable for layer in chosen):
+        likely = "A chosen layer is still frozen. Each one's `trainable` must be set."
+        raise Wrong("still-frozen", got="a chosen layer that cannot train", likely=likely)
+    *chosen_moved, head_moved = _moved_by_a_step(model, batch, [*chosen, head])
+    if not all(chosen_moved) and model.optimizer is first_optimiser:
+        raise Wrong(
+            "not-compiled-again",
+            got="the chosen layers' weights did not change",
+            likely="The flags are set, but the model still runs the training step that it made "
+            "while they were frozen.",
+        )
+    if (rate := float(model.optimizer.learning_rate)) > 1.01 * LARGEST_FINE_TUNING_RATE:
+        likely = "Steps that large would wipe out what the base has learned."
+        raise Wrong("rate-too-high", got=f"a learning rate of {rate:.2g}", likely=likely)
+    if not (all(chosen_moved) and head_moved):
+        likely = "The chosen layers and the head should all learn. Is the rate next to zero?"
+        raise Wrong("does-not-learn", got="weights that did not change", likely=likely)
+
+
+SCALING = Exercise(
+    "scale-for-the-base",
+    "The base's input rule",
+    "Borrowed features",
+    [Part("applies the rule", _applies_the_rule)],
+    [
+        "There are two steps, and the mean and deviation belong to the second.",
+        "An array of three numbers broadcasts along the last axis, so no loop is needed.",
+    ],
+)
+
+FROZEN_BASE = Exercise(
+    "head-on-a-frozen-base",
+    "A new head on a frozen base",
+    "A frozen base",
+    [Part("a new head", _has_a_new_head), Part("only the head trains", _trains_only_the_head, 2)],
+    [
+        "A model can be used as a layer: put `base` in a `Sequential` like any other.",
+        "There are three jobs, in order: freeze, stack, compile. Which object should be frozen?",
+    ],
+    [LOSS_AND_LABELS],
+)
+
+UNFREEZE = Exercise(
+    "unfreeze-for-fine-tuning",
+    "Unfreeze the top",
+    "Fine-tuning",
+    [Part("the chosen layers learn, gently", _thaws_gently, 2)],
+    [
+        "Setting the flags is half of it. When does Keras decide which weights a step updates?",
+        "Loop over `chosen`. Then give the model a new optimiser, in the usual way.",
+    ],
+    [
+        LOSS_AND_LABELS,
+        KnownError(
+            "old-optimiser",
+            r"Unknown variable",
+            "The old optimiser knows only the head's weights. Make a new one.",
+        ),
+        KnownError(
+            "no-loss",
+            r"No loss to compute",
+            "`compile` starts afresh, so it needs the loss again as well as the optimiser.",
+        ),
+    ],
+)
