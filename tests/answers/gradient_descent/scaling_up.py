@@ -28,7 +28,7 @@ def train(dZ="(softmax(scores) - Y[rows]) / len(rows)", after_epoch="pass"):
     return function("train(network, X, Y, epochs, batch_size, learning_rate, rng)")(f"""
         for epoch in range(epochs):
             for rows in mini_batches(len(X), batch_size, rng):
-                scores, trail = forward(network, X[rows])
+                scores, trail = forward(X[rows], network)
                 for (W, b), (dW, db) in zip(network, backward(network, trail, {dZ})):
                     W -= learning_rate * dW
                     b[:] = gradient_step(b, db, learning_rate=learning_rate)
@@ -68,7 +68,7 @@ RIGHT = {
                 order = np.random.permutation(len(X))
                 X, Y = X[order], Y[order]
                 for i in range(0, len(X), size):
-                    Z, trail = forward(layers, X[i : i + size])
+                    Z, trail = forward(X[i : i + size], layers)
                     slopes = backward(layers, trail, softmax(Z) - Y[i : i + size])
                     for layer, pair in zip(layers, slopes):
                         layer[:] = [a - rate * d / len(Z) for a, d in zip(layer, pair)]
