@@ -26,6 +26,10 @@ class Outcome:
     """What was mended before running. These need no action."""
     flags: list[str] = field(default_factory=list)
     """Why the instructor should look."""
+    work: str = ""
+    """A digest of what was submitted."""
+    scheme: str = ""
+    """A digest of what it was marked by. A rerun skips it while both digests still hold."""
 
     def to_json(self) -> str:
         return json.dumps({"version": OUTCOME_VERSION, **asdict(self)}, indent=1)

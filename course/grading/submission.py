@@ -1,0 +1,102 @@
+"""What is in `submitted/<student>/<assignment>/`. It is never changed, and no link is followed."""
+
+import fnmatch
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from nbgrader.utils import parse_utc
+
+from course.errors import CourseError
+from course.grading.reading import LARGEST_NOTEBOOK_MB
+
+TIMESTAMP_FILE = "timestamp.txt"
+NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
+OTHER_FILES_MB = 20
+MOST_FILES = 200
+
+
+@dataclass
+class Submission:
+    notebook: bytes | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The student's other files, which the kernel finds in its folder."""
+    timestamp: datetime | None = None
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, folder: Path, assignment: str, ignore: Sequence[str]) -> "Submission":
+        submission = cls()
+        try:
+            if folder.is_symlink():
+                raise CourseError("it is a link")
+            paths = list(submission._regular_files(folder, ignore))
+            notebooks = [path for path in paths if _matches(path.name.lower(), NOTEBOOK_NAMES)]
+            submission._read_notebook(notebooks, folder / f"{assignment}.ipynb")
+            stamp = folder / TIMESTAMP_FILE
+            submission._read_others(sorted(set(paths) - {*notebooks, stamp}), folder)
+            if stamp in paths:
+                submission._read_timestamp(stamp)
+        except (OSError, CourseError) as error:
+            return cls(flags=[f"The submission's folder could not be read: {error}."])
+        return submission
+
+    def digest(self) -> str:
+        files = {name: hashlib.sha256(data).digest() for name, data in self.files.items()}
+        details = repr((files, self.timestamp, self.repairs, self.flags)).encode()
+        return hashlib.sha256((self.notebook or b"") + details).hexdigest()
+
+    def _regular_files(self, folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
+        for path in sorted(folder.iterdir()):
+            if _matches(path.name, [*ignore, "._*", "__MACOSX"]):
+                continue
+            if path.is_symlink() or not (path.is_file() or path.is_dir()):
+                self.flags.append(f"Ignored {path.name!a}, which is a link or a special file.")
+            elif path.is_dir():
+                yield from self._regular_files(path, ignore)
+            else:
+                yield path
+
+    def _read_notebook(self, notebooks: list[Path], expected: Path) -> None:
+        if not notebooks:
+            return
+        # Copies are numbered as they are saved, and a file's time does not survive copying.
+        chosen = max(notebooks, key=lambda path: (path == expected, *_likeness(path, expected)))
+        if chosen != expected:
+            self.repairs.append(f"Graded {chosen.name!r} as {expected.name}.")
+        if len(notebooks) > 1:
+            others = ", ".join(repr(path.name) for path in notebooks[:6] if path != chosen)
+            self.flags.append(f"Several notebooks came: graded {chosen.name!r}, and not {others}.")
+        with chosen.open("rb") as file:
+            self.notebook = file.read(min(chosen.stat().st_size, LARGEST_NOTEBOOK_MB * 2**20 + 1))
+
+    def _read_others(self, paths: list[Path], folder: Path) -> None:
+        room, left_out = OTHER_FILES_MB * 2**20, 0
+        for path in sorted(paths, key=os.path.getsize):
+            room -= path.stat().st_size
+            if room < 0 or len(self.files) == MOST_FILES:
+                left_out += 1
+            else:
+                self.files[path.relative_to(folder).as_posix()] = path.read_bytes()
+        if left_out:
+            limit = f"{MOST_FILES} files or {OTHER_FILES_MB} MB"
+            self.flags.append(f"Left out {left_out} other file(s), past the limit of {limit}.")
+
+    def _read_timestamp(self, path: Path) -> None:
+        try:
+            with path.open(encoding="utf-8-sig") as file:
+                self.timestamp = parse_utc(file.read(200).strip())
+        except (ValueError, OverflowError):
+            self.flags.append(f"{TIMESTAMP_FILE} could not be read, so lateness is unknown.")
+
+
+def _matches(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
+
+
+def _likeness(path: Path, expected: Path) -> tuple[bool, int, str]:
+    return expected.stem in path.name, len(path.name), path.name
