@@ -54,6 +54,8 @@ def print_closing(assignment: str, entries: list[Entry], intake: Intake, records
         reasons = list(entry.problems)
         if intake.verdicts.get(entry.student.id) == "older":
             reasons.append("The download holds an older attempt. The newer one was graded.")
+        if entry.marks and all(mark.verdict == "not attempted" for mark in entry.marks):
+            reasons.append("Nothing is attempted. It may be an unsaved copy.")
         if entry.late:
             reasons.append("Handed in late." if entry.late == "yes" else f"Late {entry.late}.")
         if reasons:

@@ -81,6 +81,7 @@ def test_the_demo_shows_every_kind_of_result(tmp_path):
     assert (total[0], total[1]) == (out_of[0], "0")
     assert len(set(total)) > 5
     assert "Untitled.ipynb" in printed
+    assert "Nothing is attempted" in printed
     blank = tmp_path / "feedback/student-02/01-neuron/01-neuron.html"
     assert "Your instructor says" not in blank.read_text(encoding="utf-8")
     assert f"explain: {demo.COPIED_A_CELL}." in printed

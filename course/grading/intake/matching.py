@@ -110,37 +110,35 @@ class Matcher:
         return Match(upload, student, "Blackboard", found["time"], file, submitted=submitted)
 
     def _plain(self, upload: Upload) -> Match:
+        """The student is named by the file, or by a folder above it."""
         stem, name = self._stem(upload), upload.parts[-1]
         folders = [part for part in upload.parts[:-1] if part != self._assignment]
+        unshared = [part for part in upload.parts[self._wrappers : -1] if part != self._assignment]
         for other in ASSIGNMENTS:
-            if other.id != self._assignment and other.id in (*folders[self._wrappers :], stem):
+            if other.id != self._assignment and other.id in (*unshared, stem):
                 raise Unusable(f"it is named for {other.id}")
-        is_work = NOTEBOOK_ENDING.search(name) or name.lower().endswith(".zip")
-        inner = [part for part in upload.parts[self._wrappers : -1] if part != self._assignment]
-        uncopied = COPY_NUMBER.sub("", stem)
 
         in_folder = set().union(*map(self._called, folders))
-        in_name = self._called(stem) or self._called(uncopied)
-        if not is_work and not in_folder and not inner:
+        has_own_folder = bool(in_folder or unshared)
+        if not (has_own_folder or NOTEBOOK_ENDING.search(name) or name.lower().endswith(".zip")):
             raise Unusable("it is not a notebook")
-        if in_name and not self._is_roster and not self._called(stem) and stem[-1].isdigit():
-            in_name = set()
-        new_id = id_from_name(inner[0]) if inner and " " in inner[0] else "".join(inner[:1])
-        if not new_id and not in_folder and not in_name and not self._is_roster:
-            new_id = self._id_in(stem, uncopied) or "".join(folders[-1:])
-        student = self._one(in_folder | in_name, Student(new_id))
-        own_folder = bool(in_folder or inner)
-        attempt = "/".join(upload.parts[:-1]) if own_folder else upload.path
-        return Match(upload, student, "plain files", attempt, name)
+        certain = self._is_roster or has_own_folder
+        uncopied = COPY_NUMBER.sub("", stem) if certain else self._without_roster(stem)
+        students = in_folder | (self._called(stem) or self._called(uncopied))
+        names = [*unshared, "" if NOBODYS_NAME.fullmatch(uncopied) else uncopied, *folders[-1:]]
+        new_id = next(filter(None, names), "")
+        newcomer = Student(new_id if USABLE_ID.fullmatch(new_id) else id_from_name(new_id))
+        attempt = "/".join(upload.parts[:-1]) if has_own_folder else upload.path
+        return Match(upload, self._one(students, newcomer), "plain files", attempt, name)
 
-    def _id_in(self, stem: str, uncopied: str) -> str:
-        if stem != uncopied and stem[-2:-1] == "-":
-            if uncopied.casefold() in self._stems or self._called(uncopied):
-                raise Unusable(f"it may be a copy by {uncopied} or another student; give a roster")
-            uncopied = stem
-        if NOBODYS_NAME.fullmatch(uncopied):
-            return ""
-        return uncopied if USABLE_ID.fullmatch(uncopied) else id_from_name(uncopied)
+    def _without_roster(self, stem: str) -> str:
+        """The stem without its copy number, except that a final "-1" may be part of an id."""
+        if not re.search(r"-\d$", stem):
+            return COPY_NUMBER.sub("", stem)
+        shorter = stem[:-2]
+        if not self._called(stem) and (shorter.casefold() in self._stems or self._called(shorter)):
+            raise Unusable(f"it may be a copy by {shorter}, or another student's; give a roster")
+        return stem
 
     def _stem(self, upload: Upload) -> str:
         """The file's name without its ending, or the assignment's name beside the student's."""
