@@ -9,9 +9,9 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import huggingface_hub
 import numpy as np
 import pytest
+from huggingface_hub import constants, file_download
 from sklearn.linear_model import LogisticRegression
 
 from course.cli import main
@@ -29,7 +29,7 @@ class Hub(BaseHTTPRequestHandler):
         self.name = self.path.split("/")[-1]
         body = self.server.files[self.name]
         self.send_response(200)
-        self.send_header("X-Repo-Commit", pretrained.REVISION)
+        self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -51,7 +51,7 @@ def hub(tmp_path, monkeypatch):
     template = (
         f"http://127.0.0.1:{server.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
     )
-    monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "cache"))
     checksums = {name: hashlib.sha256(body).hexdigest() for name, body in FILES.items()}
     monkeypatch.setattr(pretrained, "CHECKSUMS", checksums)
@@ -94,7 +94,7 @@ def test_interrupted_download_recovers(hub, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(huggingface_hub.file_download, "http_get", interrupt)
+        patch.setattr(file_download, "http_get", interrupt)
         pretrained.fetch_weights()
     folder = pretrained.fetch_weights()
     assert {name: (folder / name).read_bytes() for name in FILES} == FILES
@@ -145,7 +145,8 @@ def test_copied_folder_stands_in_for_the_hub_silently(real_weights, tmp_path):
 def test_input_rule_is_the_publishers(real_weights):
     import keras_hub
 
-    converter = keras_hub.layers.ImageConverter.from_preset(str(real_weights), image_size=None)
+    converter = keras_hub.layers.ImageConverter.from_preset(str(real_weights))
+    converter.image_size = (96, 96)
     images = scenes(2).images
     ours = (images / 255 - pretrained.IMAGENET_MEAN) / pretrained.IMAGENET_DEVIATION
     np.testing.assert_allclose(converter(images), ours, atol=1e-5)

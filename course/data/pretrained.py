@@ -12,7 +12,6 @@ from course.data.downloads import cache_folder
 from course.errors import CourseError
 
 REPOSITORY = "timm/mobilenetv3_small_100.lamb_in1k"
-REVISION = "76b303ec28c466e9df37f4745dfb7aef20ab87ae"
 CHECKSUMS = {
     "config.json": "07194b4b5f5140b0d1d1b80c49b6568b726c6e2f88858340cb7618061816b6e8",
     "model.safetensors": "46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697",
@@ -55,7 +54,7 @@ def fetch_weights() -> Path:
         if not _is_intact(folder / name):
             raise CourseError(
                 f"The downloaded {name} does not match its published checksum, so it will not be "
-                "used. Try again; a network that asks you to sign in first can cause this."
+                "used. Try again; if it recurs, the publisher has changed the file."
             )
     return folder
 
@@ -66,15 +65,14 @@ def _is_intact(path: Path) -> bool:
 
 def _download(name: str, folder: Path) -> None:
     import huggingface_hub as hub
+    from huggingface_hub.constants import HF_HUB_ETAG_TIMEOUT
 
     hub.logging.set_verbosity_error()  # It urges anonymous users to sign in, which none need do.
 
     try:
         # Without a network the download retries for half a minute; this one request does not.
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name, revision=REVISION), timeout=5)
-        hub.hf_hub_download(
-            REPOSITORY, name, revision=REVISION, local_dir=folder, force_download=True
-        )
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name), timeout=HF_HUB_ETAG_TIMEOUT)
+        hub.hf_hub_download(REPOSITORY, name, local_dir=folder, force_download=True)
     # The client's errors share no base class, and they differ between its versions.
     except Exception as error:
         raise CourseError(

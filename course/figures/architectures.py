@@ -13,7 +13,7 @@ from course.markup import GREY
 LINE_STYLES = ("-", "--", "-.", ":")
 
 
-def image_rows(rows: Mapping[str, Any], count: int = 8, *, signed: bool = False) -> None:
+def image_rows(rows: Mapping[str, Any], count: int = 8) -> None:
     """One labelled row for each batch of images. Rows of 784 pixels are folded to 28 × 28."""
     _, grid = plt.subplots(
         len(rows), count, figsize=(8.4, 1.05 * len(rows)), layout="constrained", squeeze=False
@@ -21,7 +21,7 @@ def image_rows(rows: Mapping[str, Any], count: int = 8, *, signed: bool = False)
     for row, (label, images) in zip(grid, rows.items(), strict=True):
         for axes, image in zip(row, np.asarray(images[:count]), strict=True):
             picture = image.reshape(28, 28) if image.size == 784 else image
-            axes.imshow(picture, "gray", vmin=None if signed else 0, vmax=None if signed else 1)
+            axes.imshow(picture, "gray", vmin=0, vmax=1)
             axes.set(xticks=[], yticks=[])
         row[0].set_ylabel(label, rotation=0, ha="right", va="center")
 
@@ -34,6 +34,7 @@ def titled_images(images: Mapping[str, Any]) -> None:
         axes.imshow(image, "gray")
         axes.set_title(title, size=10)
         axes.set_xlabel("Column")
+        axes.locator_params(integer=True, nbins=5)
     row[0].set_ylabel("Row")
 
 

@@ -79,6 +79,7 @@ def _noisy_pairs(attempt: Attempt) -> tuple[Any, float, Any, Any]:
     deviation = round(attempt.rng.uniform(0.06, 0.12), 2)
     rng = np.random.default_rng(attempt.rng.integers(2**32))
     got = attempt.call("denoising_pairs", clean=clean, deviation=deviation, rng=rng)
+    attempt.tried = f"`denoising_pairs` on 60 images, with a deviation of {deviation}"
     inputs, targets = map(to_array, pair(got, "the inputs and the targets"))
     if not inputs.shape == targets.shape == clean.shape:
         likely = "The inputs and the targets should both have the shape of `clean`."

@@ -189,10 +189,5 @@ UNFREEZE = Exercise(
             r"Unknown variable",
             "The old optimiser knows only the head's weights. Make a new one.",
         ),
-        KnownError(
-            "no-loss",
-            r"No loss to compute",
-            "`compile` starts afresh, so it needs the loss again as well as the optimiser.",
-        ),
     ],
 )

@@ -39,6 +39,7 @@ RIGHT = {
     ],
     "unfreeze-for-fine-tuning": [
         UNFREEZE,
+        changed(UNFREEZE, " loss=model.loss,", ""),
         """
         def unfreeze(model, chosen):
             model.trainable = True
@@ -72,9 +73,9 @@ WRONG = {
     ],
     "unfreeze-for-fine-tuning": [
         ("not-compiled-again", changed(UNFREEZE, "model.compile", "dict")),
-        ("thawed-too-much", changed(UNFREEZE, "chosen[i].trainable", "model.trainable")),
+        ("thawed-too-much", changed(UNFREEZE, "chosen[i]", "model.layers[0]")),
         ("rate-too-high", changed(UNFREEZE, "keras.optimizers.Adam(1e-4)", '"adam"')),
-        ("no-loss", changed(UNFREEZE, " loss=model.loss,", "")),
+        ("still-frozen", changed(UNFREEZE, "chosen[i].trainable", "chosen[i].train")),
         ("old-optimiser", changed(UNFREEZE, "keras.optimizers.Adam(1e-4)", "model.optimizer")),
     ],
     "vgg16-head": [
