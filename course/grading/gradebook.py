@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
+from unittest.mock import patch
 
 from nbformat import from_dict
 from nbgrader import api, utils
@@ -32,7 +33,7 @@ def open_gradebook(coursedir: CourseDirectory) -> Iterator[api.Gradebook]:
     # To make a gradebook nbgrader runs `alembic`, which is on PATH only in an activated venv.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     try:
-        with utils.setenv(PATH=path):
+        with patch.dict(os.environ, PATH=path):
             gradebook = api.Gradebook(url, coursedir.course_id or "default_course")
         with gradebook:
             yield gradebook
@@ -99,7 +100,7 @@ class Marks:
                 comments[name]["auto_comment"] = "No response." if blank else None
             if grade := grades.get(name):
                 score = points_for(results[name], cell) if is_check(cell) and results else None
-                grade["auto_score"] = 0 if blank else score
+                grade["auto_score"] = 0 if blank or not marks_of(cell)["points"] else score
                 if grade.pop("manual_score") is None:
                     grade["needs_manual_grade"] = grade["auto_score"] is None
                 elif new_work:

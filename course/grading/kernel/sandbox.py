@@ -48,7 +48,7 @@ def sandbox_command(private: Sequence[str], disk_mb: int) -> list[str]:
         command += ["--size", str(disk_mb * 2**20), "--tmpfs", scratch]
 
     shown = _readable()
-    hidden = {Path(path).resolve() for path in (*private, Path.home())}
+    hidden = {path.resolve() for path in (*map(Path, private), Path.home())}
     masks = {
         folder / secret.relative_to(folder.resolve())
         for folder in shown
@@ -59,7 +59,7 @@ def sandbox_command(private: Sequence[str], disk_mb: int) -> list[str]:
     for path in sorted(shown | masks, key=lambda path: (len(path.parts), path)):
         command += ["--tmpfs", str(path)] if path in masks else ["--ro-bind", str(path), str(path)]
     command += ["--dir", WORK_FOLDER]
-    for path in (*sorted(masks), "/dev", "/"):
+    for path in (*sorted(masks), Path("/dev"), Path("/")):
         command += ["--remount-ro", str(path)]
     return command
 
@@ -71,7 +71,7 @@ def _readable() -> set[Path]:
         for part in ("bin", "lib", "lib64", "pyvenv.cfg")
     ]
     packages = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    wanted = [*SYSTEM, *python, *packages, Path(course.__file__).parent, cache_folder()]
+    wanted: list[str | Path] = [*SYSTEM, *python, *packages, Path(course.__file__).parent, cache_folder()]
     return {Path(path).absolute() for path in wanted if Path(path).exists()}
 
 

@@ -59,10 +59,10 @@ class Stream(io.TextIOBase):
 
 class _Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
-        self.shell.outputs.add_bundle(data)
+        Shell.instance().outputs.add_bundle(data)
 
     def clear_output(self, wait: bool = False) -> None:
-        self.shell.outputs.items.clear()
+        Shell.instance().outputs.items.clear()
 
 
 class _LastValue(DisplayHook):
@@ -70,7 +70,7 @@ class _LastValue(DisplayHook):
         """A notebook shows the number beside the cell."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        self.shell.outputs.add_bundle(format_dict)
+        Shell.instance().outputs.add_bundle(format_dict)
 
 
 class Shell(InteractiveShell):
