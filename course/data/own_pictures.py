@@ -45,7 +45,7 @@ class Finder:
         self._folder = posixpath.dirname(table_name)
         self._by_ending: dict[str, list[File]] = defaultdict(list)
         for name, file in files.items():
-            parts = self._key(name).split("/")
+            parts = _key(name).split("/")
             for start in range(len(parts)):
                 self._by_ending["/".join(parts[start:])].append(file)
 
@@ -53,16 +53,17 @@ class Finder:
         path = posixpath.normpath(written.replace("\\", "/"))
         if exact := self._files.get(posixpath.join(self._folder, path)):
             return exact
-        found = self._by_ending.get(self._key(path), [])
+        found = self._by_ending.get(_key(path), [])
         if not found:
             raise CourseError(f"there is no file called {written!r}.")
         if len(found) > 1:
             raise CourseError(f"{written!r} could be {found[0].name} or {found[1].name}.")
         return found[0]
 
-    @staticmethod
-    def _key(name: str) -> str:
-        return unicodedata.normalize("NFC", name).casefold()
+
+def _key(text: str) -> str:
+    """One spelling for texts that differ only in case, spacing or the way a letter is stored."""
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
 def own_pictures(place: str | Path) -> Pictures:
@@ -115,7 +116,7 @@ def _entries(table: Table, finder: Finder) -> list[Entry]:
 
 
 def _add_row(row: Row, entries: dict[str, Entry], finder: Finder, has_splits: bool) -> None:
-    label, caption = " ".join(row["label"].lower().split()), tidy_caption(row["caption"])
+    label, caption = _key(row["label"]).rstrip("."), tidy_caption(row["caption"])
     for column, value in [("filename", row["filename"]), ("label", label), ("caption", caption)]:
         if not value:
             raise CourseError(f"the {column} is empty.")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,9 +31,9 @@ class File:
     name: str
     """Its path inside the folder or zip, with forward slashes."""
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[Any]]
 
-    def read(self, max_megabytes: int = MAX_FILE_MEGABYTES) -> bytes:
+    def read(self, max_megabytes: int) -> bytes:
         if self.size > max_megabytes * 2**20:
             raise CourseError(f"{self.name} is larger than the limit of {max_megabytes} MB.")
         try:
@@ -67,7 +67,7 @@ def read_picture(path: str | Path) -> NDArray[np.uint8]:
 
 
 def decode_picture(file: File) -> NDArray[np.uint8]:
-    data = file.read()
+    data = file.read(MAX_FILE_MEGABYTES)
     too_large = f"{file.name} is larger than the limit of {MAX_MEGAPIXELS} megapixels."
     try:
         # Pillow warns of large pictures and of odd EXIF data; neither needs the student.

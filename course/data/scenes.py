@@ -46,7 +46,8 @@ def scenes(n: int, split: SplitName = "train", seed: int = 0, items: int | None 
         raise CourseError(f"`items` is 1, 2 or None for a mixture, not {items!r}.")
     rng = np.random.default_rng([seed, SPLITS.index(split)])
     images = np.empty((n, SIDE, SIDE, 3), np.uint8)
-    labels, captions = np.empty(n, np.int64), []
+    labels = np.empty(n, np.int64)
+    captions: list[tuple[str, ...]] = []
     for row in range(n):
         count = items or 1 + int(rng.random() < SHARE_WITH_TWO_ITEMS)
         images[row], labels[row], caption = _compose(count, split, rng)

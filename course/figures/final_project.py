@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from course.data.pictures import Pictures
 from course.markup import BLUE, GREEN, GREY, ORANGE
@@ -16,7 +17,9 @@ def gallery(pictures: Pictures, written: Sequence[str] | None = None) -> None:
     """Up to eight pictures, each with its class and a right caption, and then a written one."""
     shown = pictures[:8]
     rows = max(1, -(-len(shown) // 4))
-    _, grid = plt.subplots(rows, 4, figsize=(9, 2.8 * rows), layout="constrained", squeeze=False)
+    size = (8.8, (2.8 if written is None else 3.2) * rows)
+    layout = ConstrainedLayoutEngine(hspace=0.08)
+    _, grid = plt.subplots(rows, 4, figsize=size, layout=layout, squeeze=False)
     for axes in grid.flat:
         axes.set_axis_off()
     for row, axes in zip(range(len(shown)), grid.flat, strict=False):
@@ -61,20 +64,20 @@ def decoder_diagram() -> None:
     axes.set(xlim=(-0.5, 4.5), ylim=(-0.4, 2.4))
     axes.set_axis_off()
     for x, y, text, colour in [
-        (0, 2, "features\n(h, w, channels)", BLUE),
+        (0, 2, "features\n(h, w, c)", BLUE),
         (1, 2, "convolution\n(h, w, d)", BLUE),
         (2, 2, "list of places\n(h × w, d)", BLUE),
         (0, 0, "input ids\n(length)", ORANGE),
         (1, 0, "embedding\n(length, e)", ORANGE),
-        (2, 0, "GRU: the queries\n(length, d)", ORANGE),
+        (2, 0, "GRU: queries\n(length, d)", ORANGE),
         (2, 1, "attention\n(length, d)", GREEN),
         (3, 1, "join the two\n(length, 2d)", GREEN),
-        (4, 1, "dense\n(length, vocabulary)", GREEN),
+        (4, 1, "dense\n(length, tokens)", GREEN),
     ]:
         _box(axes, x, y, text, colour)
     for x, y in [(0, 2), (1, 2), (0, 0), (1, 0), (2, 1)]:
-        _arrow(axes, (x + 0.38, y), (x + 0.62, y))
-    _arrow(axes, (3.33, 1), (3.53, 1))
+        _arrow(axes, (x + 0.37, y), (x + 0.63, y))
+    _arrow(axes, (3.35, 1), (3.6, 1))
     _arrow(axes, (2, 1.72), (2, 1.28))
     _arrow(axes, (2, 0.28), (2, 0.72))
     _arrow(axes, (2.42, 0), (3, 0.72), connectionstyle="angle,angleA=0,angleB=90")

@@ -106,7 +106,7 @@ def _run(decoder: Any, features: Any, tokens: Any) -> tuple[Any, Any]:
         weights = np.asarray(layer.call(*spy.call_args.args, **options)[1])[0]
         queries, places = weights.shape[-2:]
         side = math.isqrt(places)
-        over_the_words = places == length and not side == features.shape[1]
+        over_the_words = places == length and side != features.shape[1]
         if queries == length and side * side == places and not over_the_words:
             found.append(weights.reshape(-1, length, side, side).mean(axis=0))
     return np.asarray(decoder(inputs, training=False)), found[-1] if found else None
@@ -134,7 +134,10 @@ class CaptionsLab(Lab[Run]):
         """`work` holds the fields of a `Captioner`. Without them, only right captions show."""
         super().__init__()
         pictures = scenes(PICTURES_OFFERED, "validation", items=2) if pictures is None else pictures
-        self.pictures = pictures[:: max(1, len(pictures) // PICTURES_OFFERED)][:PICTURES_OFFERED]
+        offered = pictures[:: max(1, len(pictures) // PICTURES_OFFERED)][:PICTURES_OFFERED]
+        # Long captions come first, since they have the most to look at.
+        lengths = [-len(right[0].split()) for right in offered.captions]
+        self.pictures = offered[np.argsort(lengths, kind="stable")]
         self.captioner = Captioner(**work) if work else None
         self._readings: dict[tuple[int, str], Reading] = {}
 

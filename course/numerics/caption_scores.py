@@ -60,7 +60,7 @@ def caption_scores(
     unseen = has_unseen_pair(test)
     if unseen.any() and not unseen.all():
         for name, chosen in [("seen pairs only", ~unseen), ("with an unseen pair", unseen)]:
-            captions = [written[row] for row in np.flatnonzero(chosen)]
+            captions = [written[row] for row in np.flatnonzero(chosen).tolist()]
             rows[f"captioner, {name}"] = (captions, test[chosen])
     return {
         name: {"exactly right (%)": 100 * exact_share(*row), "BLEU-4": bleu(*row)}

@@ -17,6 +17,7 @@ from course.checking import (
 )
 from course.data.pictures import Pictures
 from course.data.scenes import RELATIONS, has_unseen_pair, scenes
+from course.exercises.final_project import stand_ins
 from course.exercises.final_project.decoding import as_captions
 from course.numerics.caption_scores import class_captions, exact_share, fixed_caption, shuffled
 
@@ -25,7 +26,7 @@ CLEAR_MARGIN = 0.05
 
 UNPREPARED = KnownError(
     "pictures-not-prepared",
-    r"Invalid input shape|is incompatible with the layer",
+    r"Invalid input shape|is incompatible with the layer|Matrix size-incompatible|to reshape is",
     "The function is given raw pictures. It must prepare them just as was done for training.",
 )
 
@@ -65,7 +66,7 @@ def _require_scenes(pictures: Pictures) -> None:
     if pictures.source != "scenes":
         raise NotAttempted(
             "Your model ran, but these points are given only on the built-in scenes, and marking "
-            'always uses those. To see your mark, set `SOURCE = "scenes"` and run the notebook again.'
+            'always uses those. For your mark, set `SOURCE = "scenes"` and run it all again.'
         )
 
 
@@ -163,7 +164,8 @@ def _caption_tier(needed: float) -> Part:
             raise Wrong(
                 "too-few-exact",
                 got=f"{score:.0%} exactly right, where this part needs {needed:.0%}",
-                likely="Print some wrong captions. If items are confused, try another block or more "
+                likely="Print some wrong captions. If items are confused, try another block or more"
+                " "
                 "epochs; if their order is, the decoder cannot tell one place from another.",
             )
 
@@ -189,7 +191,7 @@ TRANSFER = Exercise(
     "A classifier on borrowed features",
     [_accuracy_tier("classify_transfer", needed) for needed in (0.3, 0.5, 0.72)],
     [
-        "The head is a small model of its own, whose input has the shape of one picture's features.",
+        "The head is a small model of its own. Its input is one picture's grid of features.",
         "With two items the class is the upper or left one. Which layer keeps that information: "
         "one that averages the grid, or one that lays it out in a row?",
     ],
@@ -214,4 +216,5 @@ CAPTIONER = Exercise(
         "put a padded 3 × 3 convolution before the attention.",
     ],
     [UNPREPARED],
+    {"greedy_decode": stand_ins.greedy_decode},
 )

@@ -7,6 +7,7 @@ import numpy as np
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
 from course.data.pictures import Pictures
 from course.data.scenes import scenes
+from course.exercises.final_project import stand_ins
 from course.exercises.final_project.decoding import as_captions
 from course.exercises.final_project.held_out import UNPREPARED, as_classes, notebook_pictures
 
@@ -56,19 +57,21 @@ def _reports_the_test_set(attempt: Attempt) -> None:
         if table.shape == (classes, classes) and np.array_equal(table.sum(axis=1), counts):
             break
     else:
+        attempt.tried = "`test_confusion`"
         likely = "Each row should add up to the number of test pictures of that class."
         raise Wrong(
             "not-the-test-set", got=f"a table that adds up to {table.sum():g}", likely=likely
         )
+    attempt.tried = "`test_confusion`"
     if name != "test":
         likely = "Those pictures shaped the model or your choices, so their score flatters it."
         raise Wrong("not-held-out", got=f"the counts of `{name}`", likely=likely)
-    for name in ("classify_transfer", "classify_scratch"):
+    for name in ("classify_scratch", "classify_transfer"):
         try:
             result = attempt.call(name, images=test.images)
-        except (NotImplementedError, NameError):
-            continue  # Either classifier will do, so one may be unwritten.
-        own = _table(test.labels, as_classes(result, test.class_names, len(test)), classes)
+            own = _table(test.labels, as_classes(result, test.class_names, len(test)), classes)
+        except Exception:
+            continue  # Either classifier will do, so the other may be unwritten or broken.
         if np.abs(own - table).sum() <= 0.02 * len(test):
             return
     raise Wrong(
@@ -103,13 +106,16 @@ def _sample(attempt: Attempt) -> tuple[Pictures, list[tuple[str, str]]]:
     test = test[np.unique(test.labels, return_index=True)[1][:PICTURES_DESCRIBED]]
     pairs = _described(attempt, test.images, test)
     if test.source == "scenes" and len({caption for _, caption in pairs}) == 1:
-        likely = "The caption does not depend on the picture that is passed in."
+        likely = (
+            "The caption does not depend on the picture that is passed in. Either it is not used, "
+            "or it is scaled here and again by your models, which makes every picture black."
+        )
         raise Wrong("ignores-the-picture", got=f"{brief(pairs[0][1])} every time", likely=likely)
+    _require_agreement(attempt, test, pairs)
     return test, pairs
 
 
-def _agrees_with_the_models(attempt: Attempt) -> None:
-    test, pairs = attempt.once("sample", lambda: _sample(attempt))
+def _require_agreement(attempt: Attempt, test: Pictures, pairs: list[tuple[str, str]]) -> None:
     names, captions = zip(*pairs, strict=True)
     ids = as_classes(
         attempt.call("classify_transfer", images=test.images), test.class_names, len(test)
@@ -124,6 +130,10 @@ def _agrees_with_the_models(attempt: Attempt) -> None:
         if np.sum(np.array(got) != np.array(own)) > 1:
             likely = "It should give what your two models give. Hand them the picture unscaled."
             raise Wrong(mistake, got=f"{brief(got)}, where they give {brief(own)}", likely=likely)
+
+
+def _uses_both_models(attempt: Attempt) -> None:
+    attempt.once("sample", lambda: _sample(attempt))
 
 
 def _takes_any_size(attempt: Attempt) -> None:
@@ -153,7 +163,7 @@ DESCRIBE = Exercise(
     "describe-a-picture",
     "One picture in, class and caption out",
     "One function",
-    [Part("uses both models", _agrees_with_the_models), Part("any size", _takes_any_size)],
+    [Part("uses both models", _uses_both_models), Part("any size", _takes_any_size)],
     [
         "Your models take batches. One picture becomes a batch by gaining an axis in front.",
         "Resize first. Then take the first item of each result, and look the class id up.",
@@ -170,4 +180,8 @@ DESCRIBE = Exercise(
             "A picture of another size reached a model. Resize it to 96 by 96 first.",
         ),
     ],
+    {
+        "classify_transfer": stand_ins.classify_by_brightness,
+        "write_captions": stand_ins.caption_by_brightness,
+    },
 )
