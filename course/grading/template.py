@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -86,5 +87,16 @@ class Template:
         ]
         sources += [path.read_text(encoding="utf-8") for path in sorted(topic.rglob("*.py"))]
         for source in sources:
-            yield from imports_in(source)
+            for name in imports_in(source):
+                yield name
+                yield from _imports_behind(name)
             yield from (f"course.data.{name}" for name in re.findall(r"\bdata\.(\w+)\(", source))
+
+
+@cache
+def _imports_behind(name: str) -> list[str]:
+    """What one of the course's own modules imports, inside its functions too."""
+    package, *parts = name.split(".")
+    paths = (PACKAGE.joinpath(*stem).with_suffix(".py") for stem in (parts, parts[:-1]) if stem)
+    sources = [path.read_text("utf-8") for path in paths if package == "course" and path.is_file()]
+    return [imported for source in sources for imported in imports_in(source)]

@@ -61,8 +61,9 @@ def main() -> None:
 def _unpack_images(modules: list[str]) -> None:
     from course import data
 
+    used = {name.rpartition(".")[2] for name in modules if name.startswith("course.data.")}
     for loader in (data.digits, data.fashion):
-        if f"course.data.{loader.__name__}" in modules:
+        if loader.__name__ in used:
             loader("train")
             loader("test")
 

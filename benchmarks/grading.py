@@ -1,0 +1,138 @@
+"""Grading a class with `course grade`, beside stock nbgrader on the same files.
+
+python -m benchmarks.grading 1 2 --students 30
+python -m benchmarks.grading --scale
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from course.assignments import ASSIGNMENTS, Assignment, find_assignment
+from course.grading.outcome import Outcome
+from course.grading.synthetic import write_class
+
+ROOT = Path(__file__).parent.parent
+STOCK_CONFIG = "c = get_config()\nc.Execute.timeout = 1800\n"
+# Stock nbgrader looks for `alembic` and the kernel's `python` on PATH.
+PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+
+
+def measure(
+    assignments: Sequence[Assignment | str], students: int, compare_jobs: bool = False
+) -> list[dict]:
+    """Wall-clock seconds from `submitted/` to marks and feedback pages, start-up included."""
+    rows = [
+        _measure_one(find_assignment(getattr(each, "id", each)).id, students, compare_jobs)
+        for each in assignments
+    ]
+    if len(rows) > 1:
+        totals = {side: sum(row[side] for row in rows) for side in ("ours", "baseline")}
+        rows.append({"work": f"Grade all {len(rows)}", **totals, "unit": "s", "note": ""})
+    return rows
+
+
+def scale(sizes: Sequence[int] = (30, 100, 300)) -> list[dict]:
+    """Time and peak memory for ever larger classes of module 1."""
+    rows, assignment = [], ASSIGNMENTS[0].id
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            root = _course(Path(scratch), assignment, size)
+            began, own, everything = time.perf_counter(), 0, 0
+            with _start(root, "course", "grade", assignment) as grader:
+                while grader.poll() is None:
+                    with suppress(psutil.Error):
+                        family = (grader, *grader.children(recursive=True))
+                        own = max(own, grader.memory_info().rss)
+                        everything = max(everything, sum(p.memory_full_info().pss for p in family))
+                    time.sleep(0.25)
+            seconds = time.perf_counter() - began
+            if len(_marks(root, assignment)) != size:
+                raise RuntimeError(f"Not all {size} submissions were graded.")
+        memory = {"grader_mb": own / 2**20, "with_kernels_mb": everything / 2**20}
+        rows.append({"submissions": size, "seconds": seconds, **memory})
+    return rows
+
+
+def _measure_one(assignment: str, students: int, compare_jobs: bool) -> dict:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = _course(Path(scratch, "ours"), assignment, students)
+        stock = shutil.copytree(root, Path(scratch, "stock"))
+        (stock / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
+
+        ours = _timed(root, "course", "grade", assignment)
+        baseline = _timed(stock, "nbgrader", "autograde", assignment)
+        baseline += _timed(stock, "nbgrader", "generate_feedback", assignment)
+        for folder in (root, stock):
+            if len(list(folder.glob("feedback/*/*/*.html"))) != students:
+                raise RuntimeError(f"Feedback pages are missing from {folder.name}'s run.")
+
+        note = f"{students} submissions"
+        if compare_jobs:
+            marks = _marks(root, assignment)
+            _timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
+            if _marks(root, assignment) != marks:
+                raise RuntimeError(f"--jobs 1 gave different marks for {assignment}.")
+            note += "; the same marks with --jobs 1"
+    work = f"Grade {assignment}"
+    return {"work": work, "ours": ours, "baseline": baseline, "unit": "s", "note": note}
+
+
+def _course(root: Path, assignment: str, students: int) -> Path:
+    """A course folder on the day of marking: the assignment released, and the work handed in."""
+    shutil.copytree(ROOT / "source" / assignment, root / "source" / assignment)
+    shutil.copy(ROOT / "nbgrader_config.py", root)
+    _timed(root, "nbgrader", "generate_assignment", assignment)
+    write_class(root, assignment, students)
+    return root
+
+
+def _start(root: Path, *command: str) -> psutil.Popen:
+    with (root / "log.txt").open("wb") as log:
+        environment = {**os.environ, "PATH": PATH}
+        arguments = [sys.executable, "-m", *command]
+        return psutil.Popen(arguments, cwd=root, env=environment, stdout=log, stderr=log)
+
+
+def _timed(root: Path, *command: str) -> float:
+    began = time.perf_counter()
+    if _start(root, *command).wait():
+        log = (root / "log.txt").read_text(encoding="utf-8")
+        raise subprocess.SubprocessError(f"{' '.join(command)} failed:\n{log[-2000:]}")
+    return time.perf_counter() - began
+
+
+def _marks(root: Path, assignment: str) -> dict[str, list[int]]:
+    outcomes = filter(None, map(Outcome.read, root.glob(f"autograded/*/{assignment}")))
+    return {outcome.student: [result.score for result in outcome.results] for outcome in outcomes}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignments", nargs="*", default=ASSIGNMENTS)
+    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--compare-jobs", action="store_true", help="grade again with --jobs 1")
+    parser.add_argument("--scale", action="store_true", help="grade 30, 100 and 300 submissions")
+    options = parser.parse_args()
+    if options.scale:
+        for row in scale():
+            print(", ".join(f"{name} {value:.4g}" for name, value in row.items()))
+        return
+    for row in measure(options.assignments, options.students, options.compare_jobs):
+        ours, baseline = row["ours"], row["baseline"]
+        figures = f"{ours:.1f} s against {baseline:.1f} s, {baseline / ours:.1f}x"
+        print(f"{row['work']}: {figures}. {row['note']}")
+
+
+if __name__ == "__main__":
+    main()
