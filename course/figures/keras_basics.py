@@ -1,0 +1,43 @@
+"""Diagrams for module 3."""
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+from course.markup import BLUE, ORANGE
+
+
+def shortcut_model() -> None:
+    """The wiring of a model whose inputs also skip the hidden layer."""
+    _, axes = plt.subplots(figsize=(8.4, 1.9))
+    axes.set(xlim=(-0.5, 3.5), ylim=(-0.5, 1))
+    axes.axis("off")
+    boxes = ["Input\nn_features", "Dense, ReLU\nn_hidden", "Concatenate\nside by side", "Dense\n1"]
+    look = {"boxstyle": "round,pad=0.5", "facecolor": f"{BLUE}22", "edgecolor": BLUE}
+    for place, label in enumerate(boxes):
+        axes.text(place, 0, label, ha="center", va="center", bbox=look)
+        if place:
+            _arrow(axes, (place - 0.66, 0), (place - 0.34, 0))
+    _arrow(axes, (0, 0.3), (2, 0.3), bend=-0.2)
+    axes.text(1, 0.82, "shortcut", ha="center")
+
+
+def tail_split(classes: int = 10, share: float = 0.2) -> None:
+    """Which rows `validation_split` takes from arrays that are sorted by class."""
+    _, axes = plt.subplots(figsize=(8.4, 1.3))
+    width, cut = 100 / classes, 100 * (1 - share)
+    for label in range(classes):
+        colour = ORANGE if label * width >= cut else BLUE
+        axes.barh(0, width, left=label * width, color=f"{colour}55", edgecolor="white")
+        axes.text((label + 0.5) * width, 0, f"{label}s", ha="center", va="center")
+    axes.axvline(cut, color="black", linestyle="--")
+    axes.text(cut / 2, 0.55, "training", ha="center")
+    axes.text((cut + 100) / 2, 0.55, "validation", ha="center")
+    axes.set(xlim=(0, 100), ylim=(-0.5, 1), yticks=[], ylabel="Label")
+    axes.set_xlabel("Position in the arrays (% of rows)")
+
+
+def _arrow(
+    axes: Axes, start: tuple[float, float], end: tuple[float, float], bend: float = 0
+) -> None:
+    look = {"arrowstyle": "->", "connectionstyle": f"arc3,rad={bend}"}
+    axes.annotate("", end, start, arrowprops=look)
