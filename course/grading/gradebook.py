@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
-from unittest.mock import patch
 
 from nbformat import from_dict
 from nbgrader import api, utils
@@ -24,18 +23,22 @@ from course.grading.template import Cell, Template, is_answer, is_check, marks_o
 LOCK_WAIT_SECONDS = 120
 
 
+def put_alembic_on_path() -> None:
+    """nbgrader runs it to make a gradebook, and finds it only if the environment is activated."""
+    scripts, folders = sysconfig.get_path("scripts"), os.get_exec_path()
+    if scripts not in folders:
+        os.environ["PATH"] = os.pathsep.join([*folders, scripts])
+
+
 @contextmanager
 def open_gradebook(coursedir: CourseDirectory) -> Iterator[api.Gradebook]:
     """The gradebook, made if need be. It waits its turn while another program has it locked."""
     url = make_url(coursedir.db_url)
     if url.get_backend_name() == "sqlite":
         url = url.update_query_dict({"timeout": str(LOCK_WAIT_SECONDS)})
-    # To make a gradebook nbgrader runs `alembic`, which is on PATH only in an activated venv.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    put_alembic_on_path()
     try:
-        with patch.dict(os.environ, PATH=path):
-            gradebook = api.Gradebook(url, coursedir.course_id or "default_course")
-        with gradebook:
+        with api.Gradebook(url, coursedir.course_id or "default_course") as gradebook:
             yield gradebook
     except OperationalError as error:
         raise CourseError(

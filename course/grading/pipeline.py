@@ -20,12 +20,9 @@ from course.grading.job import Job, Run
 from course.grading.outcome import OUTCOME_FILE, Outcome
 from course.grading.plan import plan, prying
 from course.grading.reading import Submitted, read_cells
-from course.grading.rehearsal import rehearse
 from course.grading.repair import Placed, repair
 from course.grading.submission import TIMESTAMP_FILE, Submission
 from course.grading.workers import Workers, cluster_workers, local_workers, marking_code_digest
-
-__all__ = ["grade", "grade_class", "is_current", "rehearse"]
 
 Progress = Callable[[int, int], None]
 

@@ -57,7 +57,9 @@ def _wrap(owner: type, name: str, ours: Callable[..., Any]) -> None:
 
 
 def _autograde(converter: Autograde) -> None:
-    coursedir, log = converter.coursedir, converter.log
+    # The application's own course directory holds a configuration from before ours was loaded.
+    settings = converter.coursedir.trait_values(config=True)
+    coursedir, log = CourseDirectory(config=converter.config, **settings), converter.log
     names = fnmatch.filter([each.id for each in ASSIGNMENTS], coursedir.assignment_id)
     try:
         if converter.config.Execute.get("enabled") is False:

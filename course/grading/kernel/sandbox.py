@@ -59,6 +59,9 @@ def sandbox_command(private: Sequence[str], disk_mb: int) -> list[str]:
     for path in sorted(shown | masks, key=lambda path: (len(path.parts), path)):
         command += ["--tmpfs", str(path)] if path in masks else ["--ro-bind", str(path), str(path)]
     command += ["--dir", WORK_FOLDER]
+    # A real /proc would lead to the interpreter's file outside. TensorFlow needs these two.
+    command += ["--symlink", sys.executable, "/proc/self/exe"]
+    command += ["--symlink", os.devnull, "/proc/self/cmdline"]
     for path in (*sorted(masks), Path("/dev"), Path("/")):
         command += ["--remount-ro", str(path)]
     return command
@@ -71,7 +74,13 @@ def _readable() -> set[Path]:
         for part in ("bin", "lib", "lib64", "pyvenv.cfg")
     ]
     packages = [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    wanted: list[str | Path] = [*SYSTEM, *python, *packages, Path(course.__file__).parent, cache_folder()]
+    wanted: list[str | Path] = [
+        *SYSTEM,
+        *python,
+        *packages,
+        Path(course.__file__).parent,
+        cache_folder(),
+    ]
     return {Path(path).absolute() for path in wanted if Path(path).exists()}
 
 

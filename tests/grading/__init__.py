@@ -1,0 +1,1 @@
+"""The grading engine, always through the real grader and real confined kernels."""
