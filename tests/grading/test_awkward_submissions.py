@@ -116,7 +116,7 @@ CASES = {
     "ignores-the-interrupt": Case(Work().add(DEAF, after=RELU), flag="restarted"),
     "dies-in-a-check": relu_runs("import os; os.abort()", "ended the kernel"),
     "endless-function": relu_runs("while True: pass", "time limit"),
-    "endless-sleep": Case(Work().add("import time\ntime.sleep(1e6)"), flag="time limit"),
+    "endless-sleep": Case(Work().add("import time\nwhile 1: time.sleep(0.001)"), flag="time limit"),
     "endless-printing": Case(Work().answer(RELU, "while True: print(1)"), (RELU,), flag="time"),
     "thirty-megabyte-line": Case(Work().add("print('x' * 30_000_000)")),
     "fifty-gigabytes": relu_runs("return np.ones(50 * 2**27)"),

@@ -12,6 +12,7 @@ import random
 import shutil
 import signal
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -134,7 +135,7 @@ def _exhausted(error: BaseException | None) -> str:
     if isinstance(error, MemoryError):
         return "memory"
     full = isinstance(error, OSError) and error.errno == errno.ENOSPC
-    return "disk" if full or shutil.disk_usage(Path.home()).free == 0 else ""
+    return "disk" if full or shutil.disk_usage(tempfile.gettempdir()).free == 0 else ""
 
 
 def _seed_everything() -> None:

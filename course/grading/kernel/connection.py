@@ -18,6 +18,7 @@ from course.grading.job import CELL_PICTURES, Limits
 TICK_SECONDS = 0.2
 GRACE_SECONDS = 2
 WORST_SLOWDOWN = 20
+BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 LONGEST_REPLY = 2 * CELL_PICTURES
 
 
@@ -96,7 +97,7 @@ class Kernel:
                 return f"started more than {self._limits.processes} processes"
 
             progress = 0 if worked_before is None else max(worked - worked_before, 0)
-            charge = progress if progress or running else TICK_SECONDS
+            charge = progress if running else max(progress, TICK_SECONDS)
             worked_before, spent, self.seconds = worked, spent + charge, self.seconds + charge
             elapsed = max(spent, (time.monotonic() - began) / WORST_SLOWDOWN)
             if interrupted_at is None and elapsed > seconds:
@@ -117,9 +118,19 @@ class Kernel:
         for process in family:
             with suppress(psutil.Error), process.oneshot():
                 worked += sum(process.cpu_times()[:4])
-                running |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                running = running or _wants_to_run(process)
                 # Forked workers share most of their pages, which `rss` would count once each.
                 usage = process.memory_info() if len(family) == 1 else process.memory_full_info()
                 memory += getattr(usage, "pss", usage.rss)
-        # Windows calls every process running, even one that sleeps.
-        return worked, running and sys.platform != "win32", memory, len(family)
+        return worked, running, memory, len(family)
+
+
+def _wants_to_run(process: psutil.Process) -> bool:
+    """Only Linux says this of each thread. Elsewhere, time is charged by the clock."""
+    if sys.platform != "linux":
+        return False
+    for thread in process.threads():
+        with suppress(psutil.Error):
+            if psutil.Process(thread.id).status() in BUSY:
+                return True
+    return False
