@@ -196,7 +196,7 @@ PREPROCESSOR = Exercise(
         ),
         KnownError(
             "notebook-columns",
-            "not a column of the dataframe|not in index|columns are missing",
+            "not (a )?columns? of the dataframe|not in index|columns are missing",
             "The check's table has other columns. Use the parameters `numeric` and "
             "`categorical`, not the notebook's lists.",
         ),

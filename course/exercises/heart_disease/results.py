@@ -30,7 +30,7 @@ def as_table(value: Any, columns: Sequence[str]) -> Any:
 def unpacked(value: Any, *names: str) -> list[Any]:
     """The items of a returned tuple, which must be as many as `names`."""
     several = isinstance(value, Sequence) and not isinstance(value, str)
-    if not (several or getattr(value, "ndim", 0)) or len(value) != len(names):
+    if not (several or getattr(value, "ndim", 0) > 0) or len(value) != len(names):
         raise Wrong(
             "wrong-number-of-results",
             got=f"{len(value)} results" if several else f"one `{type(value).__name__}`",
