@@ -79,5 +79,5 @@ def _download(name: str, folder: Path) -> None:
             f"The pretrained weights (10 MB) are not in {folder}, and downloading them from "
             f"huggingface.co failed ({type(error).__name__}). Connect to the internet and run this "
             "again. Or run `course data` on a connected computer, copy the folder that it names to "
-            "this one, and set the COURSE_CACHE variable to the path of the copy."
+            "this computer, and set the COURSE_CACHE variable to the path of the copy."
         ) from error
