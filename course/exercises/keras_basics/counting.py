@@ -166,7 +166,7 @@ def stopping_problem(
         for epoch, (loss, wait) in enumerate(zip(losses, stop.waits, strict=False), start=1)
     ]
     return Problem(
-        f"Left to run, the validation losses would be {', '.join(f'{x:.2f}' for x in losses)}. "
+        f"Left to run, the validation losses would be {', '.join(f'{x:g}' for x in losses)}. "
         f"With `EarlyStopping(patience={patience}, min_delta={min_delta}, "
         f"restore_best_weights={restore})`, how many epochs run, and which epoch's weights does "
         "the model end with? Give two numbers, counting epochs from 1.",
@@ -198,7 +198,7 @@ EARLY_STOPPING_BY_HAND = Exercise(
         by_hand("run_b", stopping_problem([0.40, 0.50, 0.45, 0.42, 0.41, 0.39, 0.38], 3, 0, False)),
         by_hand(
             "run_c",
-            stopping_problem([0.45, 0.40, 0.395, 0.392, 0.391, 0.385, 0.384], 2, 0.01, True),
+            stopping_problem([0.45, 0.40, 0.392, 0.395, 0.391, 0.385, 0.384], 2, 0.01, True),
         ),
     ],
     hints=[

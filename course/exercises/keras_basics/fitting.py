@@ -80,9 +80,9 @@ def _fit_options(attempt: Attempt) -> None:
     if len(run[0][0]) != size:
         likely = "The `batch_size` argument does not reach `fit`, whose default is 32."
         raise Wrong("wrong-batch-size", got=f"batches of {len(run[0][0])} rows", likely=likely)
-    if run[0] == run[1]:
+    if all(epoch == sorted(map(sorted, epoch)) for epoch in run):
         likely = "Shuffling is switched off. These rows are independent, so leave it on."
-        raise Wrong("not-shuffled", got="the same batches in every epoch", likely=likely)
+        raise Wrong("not-shuffled", got="the rows in their original order", likely=likely)
 
 
 def _fit_validation(attempt: Attempt) -> None:

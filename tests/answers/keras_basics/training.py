@@ -72,6 +72,7 @@ RIGHT = {
 WRONG = {
     "call-fit": [
         ("wrong-batch-size", train("epochs=n")),
+        ("not-shuffled", train("size, n, shuffle=False")),
         ("wrong-epochs", train("batch_size=size, epochs=100")),
         ("ignores-validation-rows", train(validation="validation_split=0.2")),
         ("validates-on-training-rows", train(validation="validation_data=(X, y)")),
@@ -93,7 +94,7 @@ WRONG = {
         ("counts-from-zero", stops(a="(4, 2)")),
         ("restoring-confused", stops(b="(4, 1)")),
         ("compares-with-previous", stops(b="(7, 7)")),
-        ("lowest-not-best", stops(c="(4, 4)")),
+        ("lowest-not-best", stops(c="(4, 3)")),
     ],
     "early-stopping-callback": [
         ("best-not-restored", stopping("patience=4")),
