@@ -55,7 +55,6 @@ def test_each_exercise_has_its_two_cells_its_section_and_its_hints(assignment):
     cells, exercises = code_cells(assignment), exercises_of(assignment)
     checks = [(grade_id(c), c.metadata.nbgrader.points) for c in cells if is_check(c)]
     assert checks == [(exercise.id, exercise.points) for exercise in exercises]
-    assert all(cell.id == grade_id(cell) for cell in cells if grade_id(cell))
     text = "\n".join(c.source for c in read(assignment, SOURCE).cells if c.cell_type == "markdown")
     headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
     for exercise in exercises:

@@ -80,22 +80,27 @@ def write_review_notebook(
             f"[The lesson](../{assignment.id}/{assignment.id}.ipynb) is there if you need it."
         )
     ]
-    last = max(index for index, cell in enumerate(notebook.cells) if cell.id in again)
+    last = max(index for index, cell in enumerate(notebook.cells) if _name(cell) in again)
     for index, cell in enumerate(notebook.cells[: last + 1]):
-        if cell.id.removesuffix("-answer") in again:
-            cells += [cell] if cell.id in again else [*_prompt(notebook.cells[:index]), cell]
-        elif cell.id.startswith("setup-") or cell.id.endswith("-answer"):
+        name = _name(cell)
+        if name.removesuffix("-answer") in again:
+            cells += [cell] if name in again else [*_prompt(notebook.cells[:index]), cell]
+        elif cell.cell_type == "code" and (name.startswith("setup-") or name.endswith("-answer")):
             folded = {"jupyter": {"source_hidden": True}, "tags": ["raises-exception"]}
-            cells.append(nbformat.v4.new_code_cell(own.get(cell.id, cell.source), metadata=folded))
+            cells.append(nbformat.v4.new_code_cell(own.get(name, cell.source), metadata=folded))
     notebook.cells = cells
     write_whole(path, nbformat.writes(notebook).encode())
     return path
 
 
+def _name(cell: NotebookNode) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+
+
 def _own_sources(path: Path) -> dict[str, str]:
     if not path.exists():
         return {}
-    return {cell.get("id"): cell.source for cell in nbformat.read(path, as_version=4).cells}
+    return {_name(cell): cell.source for cell in nbformat.read(path, as_version=4).cells}
 
 
 def _prompt(cells_before: list[NotebookNode]) -> list[NotebookNode]:
