@@ -13,6 +13,8 @@ from course.numerics.concrete_task import split_by_mix
 from course.numerics.traced_epochs import TracedEpochs
 
 EPOCHS = 100
+# The loss rests on a plateau for some 2,000 updates. Small batches get every seed well past it.
+BATCH_SIZE = 16
 MOST_OF_BASELINE_ERROR = 0.65
 
 
@@ -48,7 +50,7 @@ def _beats_the_mean(attempt: Attempt) -> None:
     heads.require_regression_loss(model)
     (x, y), (x_val, y_val) = split_by_mix(attempt.rng)
     trainer = TracedEpochs(model, (x, y[:, None]), (x_val, y_val[:, None]))
-    ((_, predictions),) = deque(trainer.run(EPOCHS, 32, attempt.rng), maxlen=1)
+    ((_, predictions),) = deque(trainer.run(EPOCHS, BATCH_SIZE, attempt.rng), maxlen=1)
     error, baseline = (np.abs(guess - y_val).mean() for guess in (predictions.ravel(), y.mean()))
     attempt.measured.append(
         f"validation error {error:.1f} MPa, against {baseline:.1f} for guessing the mean"

@@ -10,12 +10,12 @@ CLAIMS = {
     "it reads more than nine digits in ten": "test_accuracy > 0.9",
     "sorted rows train well": "trap.history['accuracy'][-1] > 0.8",
     "sorted rows validate dreadfully": "trap.history['val_accuracy'][-1] < 0.2",
-    "training loss keeps falling": "np.argmin(long_run.history['loss']) > 35",
+    "training loss keeps falling": "np.argmin(long_run.history['loss']) > 50",
     "validation loss turns and climbs": (
         "long_run.history['val_loss'][-1] > 1.05 * min(long_run.history['val_loss'])"
     ),
     "stopping gives a lower loss from less training": (
-        "kept_loss < long_run.history['val_loss'][-1] and len(val_losses) < 40"
+        "kept_loss < long_run.history['val_loss'][-1] and len(val_losses) < 60"
     ),
     "the kept model is the best epoch's": "abs(kept_loss - min(val_losses)) < 1e-4",
 }
