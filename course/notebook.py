@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from IPython import get_ipython
@@ -28,7 +29,7 @@ def check(exercise_id: str) -> float | None:
     else:
         result = judge(exercise, namespace)
     remember(result)
-    _show(card_bundle(result))
+    _show(card_bundle(_with_earlier_error(result)))
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
         return float(result.score)
@@ -38,9 +39,9 @@ def check(exercise_id: str) -> float | None:
 
 def hint(exercise_id: str) -> None:
     """Show a hint. Each call adds a stronger one."""
-    hints = find_exercise(exercise_id).hints
-    _hints_seen[exercise_id] += 1
-    shown = hints[: _hints_seen[exercise_id]]
+    exercise = find_exercise(exercise_id)
+    _hints_seen[exercise.id] += 1
+    hints, shown = exercise.hints, exercise.hints[: _hints_seen[exercise.id]]
     lines = [f"Hint {number} of {len(hints)}: {text}" for number, text in enumerate(shown, 1)]
     if len(shown) < len(hints):
         lines.append("Run this cell again for the next one.")
@@ -63,6 +64,21 @@ def passed(*exercise_ids: str) -> bool:
 def remember(result: Result) -> None:
     """Note an exercise's latest result in this kernel, for `passed`."""
     _latest[result.exercise] = result
+
+
+def _with_earlier_error(result: Result) -> Result:
+    """An answer cell that fails leaves the previous answer in place, which would mislead."""
+    previous = getattr(get_ipython(), "last_execution_result", None)
+    if previous is None or previous.success:
+        return result
+    error = type(previous.error_before_exec or previous.error_in_exec).__name__
+    note = (
+        f"The last cell that you ran stopped with a {error}. If that was the answer cell, this "
+        "card is about an earlier version: fix the error first."
+    )
+    if error == "NameError":
+        note += ' An option\'s letter needs quotes, as in `"a"`.'
+    return replace(result, note=f"{result.note} {note}".strip())
 
 
 def _save_progress(result: Result) -> None:

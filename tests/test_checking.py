@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import course
 from course.checking import Exercise, Mistake, Part, Problem, Wrong, by_hand, choice
@@ -127,3 +129,12 @@ def test_hints_come_one_at_a_time_and_a_typo_gets_a_suggestion(capsys):
     assert "Hint 2" in capsys.readouterr().out
     with pytest.raises(CourseError, match=exercise.id):
         course.hint(exercise.id[:-1])
+
+
+def test_a_card_says_when_the_answer_cell_failed_to_run():
+    check = f"import course; course.check({next(all_exercises()).id!r})"
+    notebook = new_notebook(cells=[new_code_cell(code) for code in ("answer = c", check, check)])
+    NotebookClient(notebook, allow_errors=True).execute()
+    _, after_error, later = (cell.outputs[0].get("data") for cell in notebook.cells)
+    assert "NameError" in after_error["text/plain"]
+    assert "NameError" not in later["text/plain"]

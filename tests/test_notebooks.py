@@ -11,7 +11,7 @@ from nbclient import NotebookClient
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.checking.result import RECORD_MIME_TYPE
-from course.exercises import all_exercises, drills_of, exercises_of
+from course.exercises import all_exercises, drills_of, exercises_of, find_exercise
 from course.labs import lab_names
 from tests.answers import answers_for
 from tests.notebooks import ROOT, SOURCE, code_cells, grade_id, is_check
@@ -57,6 +57,8 @@ def test_each_exercise_has_its_two_cells_its_section_and_its_hints(assignment):
     assert checks == [(exercise.id, exercise.points) for exercise in exercises]
     text = "\n".join(c.source for c in read(assignment, SOURCE).cells if c.cell_type == "markdown")
     headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    numbers = re.findall(r"^#+ Exercise (\d+\.\d+)", text, re.MULTILINE)
+    assert [find_exercise(number) for number in numbers[: len(exercises)]] == list(exercises)
     for exercise in exercises:
         assert f"{exercise.id}-answer" in map(grade_id, cells)
         assert any(exercise.section in heading for heading in headings), exercise.section

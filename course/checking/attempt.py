@@ -35,7 +35,7 @@ class Attempt:
             )
         value = self.namespace[name]
         if _is_blank(value):
-            raise NotAttempted(f"`{name}` still holds `...`. Fill it in and run that cell.")
+            raise NotAttempted(f"`{name}` is still blank. Replace its dots, and run that cell.")
         self.tried = f"`{name}`"
         return value
 
@@ -60,7 +60,7 @@ class Attempt:
                 "enough: end the function with `return`.",
             )
         if _is_blank(result):
-            raise NotAttempted(f"`{name}` still returns `...`. Fill it in and run that cell.")
+            raise NotAttempted(f"`{name}` still returns the starter's dots. Replace them.")
         return result
 
     def compare(

@@ -30,7 +30,10 @@ def judge(exercise: Exercise, namespace: dict[str, Any], seed: int = VISIBLE_SEE
         assisted = _run_parts(exercise, namespace, seed)
     if assisted.score > result.score or assisted.status != result.status == "not attempted":
         names = ", ".join(f"`{name}`" for name in exercise.stand_ins)
-        note = f"Marked with working versions of {names}, since yours are not all right yet."
+        note = (
+            f"Marked with our versions of the earlier work that it may use ({names}). With yours "
+            "it does less well, so run those answer cells and their checks again."
+        )
         return replace(assisted, note=note)
     return result
 
@@ -104,7 +107,7 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status,
         place = students_line(error, attempt.namespace)
         if isinstance(error, NotImplementedError) and "NotImplementedError" in place:
             function = place.split("`")[1]
-            todo = f"`{function}` still holds the starter line. Replace it and run that cell."
+            todo = f"`{function}` still holds the `raise` line. Delete it, and write your code there."
             return _not_attempted(exercise, todo)
         failure = explain(error, place, exercise.known_errors)
         status = "crashed" if place else "wrong"

@@ -19,12 +19,18 @@ def to_array(value: Any, what: str = "The result") -> NDArray[np.float64]:
             raise TypeError
         return np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
-        raise Wrong(
-            "not-numeric",
-            got=brief(value),
-            likely=f"{what} should be a number or a regular array of numbers, "
-            f"but it is a `{type(value).__name__}` that cannot be read as one.",
-        ) from None
+        likely = f"{what} should be made of numbers, but {_why_not_numeric(value)}."
+        raise Wrong("not-numeric", got=brief(value), likely=likely) from None
+
+
+def _why_not_numeric(value: Any) -> str:
+    if isinstance(value, str):
+        return "it is text. Write it without quotes or units"
+    if callable(value):
+        return "it is a function or method. Call it, with brackets after its name"
+    if isinstance(value, list | tuple):
+        return "its items are not all numbers, or its rows differ in length"
+    return f"it is a `{type(value).__name__}`"
 
 
 def to_number(value: Any, what: str = "The result") -> float:

@@ -29,9 +29,15 @@ def all_exercises() -> Iterator[Exercise]:
 
 
 def find_exercise(exercise_id: str) -> Exercise:
-    for exercise in all_exercises():
-        if exercise.id == exercise_id:
-            return exercise
+    """Look one up by its id, or by the number in its heading, such as "2.4"."""
+    for module, assignment in enumerate(ASSIGNMENTS, start=1):
+        for number, exercise in enumerate(exercises_of(assignment), start=1):
+            if exercise_id in (exercise.id, f"{module}.{number}"):
+                return exercise
     similar = difflib.get_close_matches(str(exercise_id), [each.id for each in all_exercises()], 1)
-    advice = f'Did you mean "{similar[0]}"?' if similar else "Its id is in its check cell."
+    advice = (
+        f'Did you mean "{similar[0]}"?'
+        if similar
+        else "Give the id from its check cell, in quotes."
+    )
     raise CourseError(f"There is no exercise called {exercise_id!r}. {advice}")

@@ -25,6 +25,11 @@ UNREADABLE = {
     "too-few-decimals",
     "wrong-length",
 }
+# The notebook's advice about quotes does not apply in a text box.
+FORMS = {
+    "not-an-option": "Type the letter of one option.",
+    "not-numeric": "Type the result itself, in digits, with commas between several numbers.",
+}
 
 
 def all_drills() -> dict[str, Drill]:
@@ -71,7 +76,8 @@ class PracticePanel:
             self.problem.judge(_as_typed(self.answer.value))
         except Wrong as wrong:
             if wrong.mistake in UNREADABLE:
-                say(self.reply, f"Try again. {wrong.likely}", markup.ORANGE)
+                form = FORMS.get(wrong.mistake, wrong.likely)
+                say(self.reply, f"Try again. {form}", markup.ORANGE)
                 return
             verdict, right = f"✗ Not right. {wrong.likely}", False
         working = f"{verdict}\n\nWorking: {self.problem.working}"
