@@ -1,7 +1,22 @@
+import tempfile
+
+import nbval.plugin
 import pytest
+from nbval.kernel import RunningKernel
 
 import course  # noqa: F401 - sets TensorFlow's environment before any test imports it
 from course.checking.result import RECORD_MIME_TYPE
+
+
+def pytest_configure(config):
+    """nbval would run in `source/`, and nbgrader hands students any file saved there."""
+    scratch = tempfile.TemporaryDirectory()
+    config.add_cleanup(scratch.cleanup)
+
+    def kernel_in_scratch(name, cwd, **options):
+        return RunningKernel(name, cwd=tempfile.mkdtemp(dir=scratch.name), **options)
+
+    nbval.plugin.RunningKernel = kernel_in_scratch
 
 
 def pytest_collectstart(collector):

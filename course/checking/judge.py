@@ -107,7 +107,7 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status,
         place = students_line(error, attempt.namespace)
         if isinstance(error, NotImplementedError) and "NotImplementedError" in place:
             function = place.split("`")[1]
-            todo = f"`{function}` still holds the `raise` line. Delete it, and write your code there."
+            todo = f"`{function}` still holds the `raise` line. Delete it, and write your code."
             return _not_attempted(exercise, todo)
         failure = explain(error, place, exercise.known_errors)
         status = "crashed" if place else "wrong"
