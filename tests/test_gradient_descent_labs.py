@@ -10,7 +10,7 @@ from course.exercises.gradient_descent import DRILLS
 from course.labs import gradient_size, learning_rate, optimiser_race, playground
 from course.numerics import backpropagation as net
 from course.numerics.activations import ACTIVATIONS
-from course.numerics.batch_training import GOAL, train_in_batches
+from course.numerics.batch_training import BUDGET_MS, GOAL, train_in_batches
 from course.numerics.line_fit import BEST, LOWEST_LOSS, SURFACES, fit_line
 from course.numerics.optimisers import OPTIMISERS
 
@@ -49,13 +49,10 @@ def test_the_students_own_step_is_run_even_when_it_works_in_place():
 
 
 def test_the_best_batch_size_depends_on_what_is_counted():
-    single, middling, whole = (train_in_batches(size, 0.1) for size in (1, 32, 500))
-    assert [run.updates[-1] for run in (single, middling, whole)] == [3000, 96, 6]
-    assert (
-        middling.losses[-1]
-        < GOAL
-        < min(np.median(single.losses), single.losses[-1], whole.losses[-1])
-    )
+    single, middling, whole = (train_in_batches(size, 0.1) for size in (1, 16, 500))
+    assert [run.updates[-1] for run in (single, middling, whole)] == [3000, 192, 6]
+    assert middling.losses[-1] < min(np.median(single.losses), single.losses[-1], whole.losses[-1])
+    assert middling.milliseconds[-1] > BUDGET_MS, "the prediction must not answer the exercise"
     careful = train_in_batches(1, 0.01)
     assert np.median(careful.losses) < GOAL
     careful_at, middling_at = (np.flatnonzero(run.losses < GOAL)[0] for run in (careful, middling))

@@ -40,7 +40,7 @@ def probability_costs() -> None:
 
 def slopes() -> None:
     w = np.linspace(-4, 4, 200)
-    axes = _panel(7, xlabel="weight w", ylabel="loss L = w²", ylim=(-4, 16))
+    axes = _panel(7, xlabel="weight w", ylabel="loss L = w²", ylim=(-4, 16), yticks=[0, 4, 9, 16])
     axes.plot(w, w**2, color=BLUE, linewidth=2)
     notes = {-2: ("slope −4:\ngo right", -3.3, 0.3), 0: ("slope 0: stay", 0, -2.6)}
     for at, (text, x, y) in {**notes, 3: ("slope 6:\ngo left", 3.6, 4.5)}.items():

@@ -36,12 +36,12 @@ class BatchSize(Lab[Training]):
     title = "Batch size"
     prediction = Prediction(
         "At a learning rate of 0.1, which batch size ends six epochs with the lowest loss?",
-        ["1 row: the most updates", "32 rows", f"All {ROWS} rows: the exact gradient"],
+        ["1 row: the most updates", "16 rows", f"All {ROWS} rows: the exact gradient"],
         "Stop for a moment at each of the three sizes, so that its curves stay behind, and compare "
         "the panels. Then go back to 1 and lower the learning rate until it settles.",
-        "32 rows. The whole set gives exact steps, but only six of them. Single rows give 3,000 "
+        "16 rows. The whole set gives exact steps, but only six of them. Single rows give 3,000 "
         "steps, too noisy to settle at this rate. At 0.01 they settle, and reach the goal in fewer "
-        "epochs than batches of 32, yet they take longer: every update has a fixed cost. Which "
+        "epochs than batches of 16, yet they take longer: every update has a fixed cost. Which "
         "size looks best depends on whether you count epochs, updates or time.",
     )
     alt = "Three plots of one run's loss: against epochs, against updates, and against time."

@@ -1,7 +1,8 @@
 """Backpropagation through one layer and through a network, judged by finite differences."""
 
+from copy import deepcopy
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -86,8 +87,15 @@ def _whole_network(sizes: list[int], attempt: Attempt) -> None:
     rows = 6
     network, x = draw_network(attempt, sizes, rows)
     trail, signal = trace(network, x), draw(attempt, rows, sizes[-1])
-    result = attempt.call("backward", network=network, trail=trail, dZ=signal)
-    tried = attempt.tried = f"`backward` on a {'→'.join(map(str, sizes))} network and {rows} rows"
+    tried = f"`backward` on a {'→'.join(map(str, sizes))} network and {rows} rows"
+    try:
+        result = attempt.call("backward", network=network, trail=trail, dZ=signal)
+    except Wrong as wrong:
+        if wrong.mistake == "no-return":
+            wrong.likely += " A list's `reverse()` method also gives `None`."
+        raise
+    finally:
+        attempt.tried = tried
     got = read_pairs(result, network, ("dW", "db"))
     if [w.shape for w, _ in got] == [w.shape for w, _ in reversed(network)]:
         likely = "The gradients are found last layer first, but must come back in network order."
@@ -117,6 +125,25 @@ def _whole_network(sizes: list[int], attempt: Attempt) -> None:
             )
 
 
+def _leaves_network_alone(attempt: Attempt) -> None:
+    """Calls the answer directly, since `attempt.call` would hand it a copy of the network."""
+    network, x = draw_network(attempt, [3, 4, 2], 6)
+    handed = deepcopy(network)
+    list(attempt.value("backward")(handed, trace(network, x), draw(attempt, 6, 2)))
+    attempt.tried = "`backward`, and then a look at the network that it was given"
+    if len(handed) != len(network) or not all(map(np.array_equal, chain(*handed), chain(*network))):
+        likely = (
+            "Training goes on using that network, so leave it as it is. `reverse()` and `pop()` "
+            "change the list itself, and `-=` changes the weights."
+        )
+        raise Wrong("changes-the-network", got="a changed network", likely=likely)
+
+
+def _any_depth(attempt: Attempt) -> None:
+    _whole_network([2, 5, 4, 3, 2], attempt)
+    _leaves_network_alone(attempt)
+
+
 def _working_dense_backward(A: Array, W: Array, dZ: Array) -> tuple[Array, Array, Array]:
     """Its parameters are named as in the notebook, since an answer may pass them by keyword."""
     return np.einsum("ri,ru->iu", A, dZ), np.einsum("ru->u", dZ), np.inner(dZ, W)
@@ -141,7 +168,7 @@ BACKPROPAGATION = Exercise(
     SECTION,
     [
         Part("one hidden layer", partial(_whole_network, [3, 4, 2]), 2),
-        Part("any depth", partial(_whole_network, [2, 5, 4, 3, 2])),
+        Part("any depth", _any_depth),
     ],
     hints=[
         "Count `layer` down from the last to 0. `network[layer]` holds its weights and "

@@ -67,7 +67,8 @@ def update_count(rows: int, batch_size: int, epochs: int) -> Problem:
 
 def _draw_sizes(attempt: Attempt, *, ragged: bool) -> tuple[int, int]:
     size = int(attempt.rng.integers(4, 7))
-    left_over = int(attempt.rng.integers(1, size)) if ragged else 0
+    # At least two rows short, or sharing the rows out evenly would give the same sizes.
+    left_over = int(attempt.rng.integers(1, size - 1)) if ragged else 0
     return size * 3 + left_over, size
 
 

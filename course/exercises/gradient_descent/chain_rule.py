@@ -23,6 +23,11 @@ def chain_slope(x: float, w1: float, w2: float, y: float, layer: int) -> Problem
             "This is half the slope, so a factor of 2 is lost. Check every link; the slope of a "
             "square is twice the thing squared.",
         ),
+        Mistake(
+            "weight-not-slope",
+            (w1 if layer == 1 else w2) - 0.1 * answer,
+            "This is the weight after an update. The question asks only for its slope.",
+        ),
     ]
     if layer == 1:
         mistakes += [
@@ -68,6 +73,11 @@ def _mse_gradient(targets: list[int], predictions: list[int]) -> Problem:
             Mistake("sum-not-mean", 2 * errors, "The mean divides each slope by the row count."),
             Mistake("flipped-error", -slopes, "The signs are wrong: use prediction minus target."),
             Mistake("drops-a-factor", slopes / 2, "The slope of a square has a factor of 2."),
+            Mistake(
+                "errors-only",
+                errors,
+                "These are the errors. Two links follow them: the square, then the mean.",
+            ),
         ],
         tolerance=0.001,
     )
@@ -122,11 +132,12 @@ CHAIN_RULE_BY_HAND = Exercise(
     [
         by_hand("slope_w2", chain_slope(2, 0.5, 3, 1, layer=2)),
         by_hand("slope_w1", chain_slope(2, 0.5, 3, 1, layer=1)),
-        by_hand("mse_slopes", _mse_gradient([2, 4], [3, 2])),
+        by_hand("mse_slopes", _mse_gradient([2, 4, 5, 7], [3, 2, 5, 10])),
     ],
     hints=[
         "Go forwards first and write down `h` and `y_hat`. Then start from the loss and go back.",
-        "`w2` is two links from the loss and `w1` is three. Write one factor for each link.",
+        "Draw the chain from each weight to the loss, and write one factor for each link. `w1` "
+        "reaches `y_hat` only through `h`.",
         "In the MSE each prediction appears in one square only, and that square is divided by the "
         "number of rows.",
     ],

@@ -173,8 +173,12 @@ def _categorical_ordinary(attempt: Attempt) -> None:
         costs.mean() / 4,
         "This averages over every cell of the table. Add across classes, then average the rows.",
     )
-    got = attempt.call("categorical_cross_entropy", Y=np.eye(4)[labels], P=chances)
-    attempt.compare(got, costs.mean(), [*_batch_slips(costs), over_classes], rtol=1e-3)
+    one_hot = np.eye(4)[labels]
+    as_binary = -np.log(np.where(one_hot, chances, 1 - chances)).sum() / rows
+    only_truth = "This is the yes-or-no formula. Here only the true class's probability counts."
+    binary = [Mistake("binary-formula", as_binary / classes, only_truth) for classes in (1, 4)]
+    got = attempt.call("categorical_cross_entropy", Y=one_hot, P=chances)
+    attempt.compare(got, costs.mean(), [*_batch_slips(costs), over_classes, *binary], rtol=1e-3)
 
 
 CROSS_ENTROPY_BY_HAND = Exercise(
@@ -203,7 +207,8 @@ BINARY_CROSS_ENTROPY = Exercise(
     hints=[
         "The formula works on whole arrays and gives a loss for each row. Then take the mean.",
         "Both logarithms can meet a zero: one when `p` is 0, the other when `p` is 1.",
-        "`np.clip(values, low, high)` moves whatever lies outside a range to its nearer end.",
+        "Clip `p` before any logarithm sees it. The upper limit is as far below 1 as the lower "
+        "limit is above 0.",
     ],
 )
 

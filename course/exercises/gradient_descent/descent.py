@@ -75,6 +75,9 @@ def _rescales(attempt: Attempt, x: Array) -> None:
     attempt.tried = f"`prepare(x)` on {len(x)} inputs from {x.min():g} to {x.max():g}"
     if close(scaled, x):
         raise NotAttempted("`prepare` still returns its input unchanged. Edit it and run the cell.")
+    if np.unique(scaled).size == 1:
+        likely = "Every input has become the same number, so the line cannot tell the rows apart."
+        raise Wrong("all-the-same", got=f"{brief(scaled.flat[0])} for every input", likely=likely)
     if scaled.size != x.size or not abs(np.corrcoef(scaled.ravel(), x)[0, 1]) > 1 - 1e-6:
         likely = (
             "A straight line no longer fits these inputs. Keep every one, and only shift and "
@@ -136,7 +139,7 @@ REPAIR_DIVERGENCE = Exercise(
     ],
     hints=[
         "The gradient of `w` grows with the inputs. What size of input did the earlier fit have?",
-        "A number typed in suits only one data set. Measure `x` itself: its mean, its standard "
-        "deviation or its largest value.",
+        "A number typed in suits only one data set. Measure `x` itself: how large do its values "
+        "get? Then bring them down to about 1.",
     ],
 )

@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, Mistake, Part, Wrong, brief, to_array
+from course.checking import Attempt, Exercise, Mistake, Part, Wrong, brief, close, to_array
 from course.exercises.gradient_descent.inputs import draw, unpack
 from course.numerics.activations import Array
 from course.numerics.optimisers import OPTIMISERS
@@ -100,13 +100,14 @@ def _follows(
     if flat:
         slopes[:, 1] = 0
     rate = int(attempt.rng.integers(5, 30)) / 100
-    theta, state, path = start, [np.zeros(2) for _ in names], []
+    theta, state, path, states = start, [np.zeros(2) for _ in names], [], []
     for t, slope in enumerate(slopes, 1):
         arguments = dict(zip(names, state, strict=True), gradient=slope, learning_rate=rate)
         count = {"t": t} if optimiser == "Adam" else {}
         result = attempt.call(name, theta=theta, **arguments, **count)
         theta, *state = map(to_array, unpack(result, ["theta", *names]))
         path.append(theta)
+        states.append(state)
     attempt.tried = (
         f"{UPDATES} calls of `{name}` from `theta={brief(start)}`, with learning rate {rate} and "
         f"gradients `{brief(slopes)}`; each row below is `theta` after one call"
@@ -117,6 +118,10 @@ def _follows(
     supply = iter(slopes)
     steps = OPTIMISERS[optimiser](lambda _: next(supply), start, rate)
     expected = np.array(list(islice(steps, UPDATES)))
+    first_step = partial(close, expected=expected[0], rtol=1e-3)
+    if not first_step(path[0]) and any(map(first_step, states[0])):
+        likely = f"Return the values in this order: `theta, {', '.join(names)}`."
+        raise Wrong("wrong-order", got="the new `theta`, but not in first place", likely=likely)
     mistakes = [
         Mistake(
             "goes-uphill", 2 * start - expected, "The steps are the right size, but go uphill."

@@ -47,12 +47,13 @@ def _softmax_ordinary(attempt: Attempt) -> None:
 
 
 def _softmax_huge(attempt: Attempt) -> None:
-    scores = draw(attempt, 2, 3) + [[1000], [-1000]]
+    scores = draw(attempt, 3, 3) + 1000 * np.array([[1, 1, 1], [-1, -1, -1], [-1, 1, -1]])
     got = to_array(attempt.call("softmax", Z=scores))
     if not np.isfinite(got).all():
         likely = (
             "`exp` overflows on a large score, and rounds to 0 on a very negative one. Shift each "
-            "row by its own largest score first: one shift for the whole table is not enough."
+            "row by its own largest score first. Its mean will not do, nor will one shift for the "
+            "whole table."
         )
         raise Wrong("overflow", got=brief(got), likely=likely)
     flattened = "Clipping changes the gaps between large scores. Shifting a row keeps them."

@@ -8,11 +8,13 @@ import numpy as np
 from course.checking import (
     Attempt,
     Exercise,
+    KnownError,
     Mistake,
     NotAttempted,
     Part,
     Wrong,
     brief,
+    close,
     to_array,
 )
 from course.exercises.gradient_descent.backward_pass import draw_network, read_pairs
@@ -26,6 +28,8 @@ XOR_LABELS = np.array([[0.0], [1.0], [1.0], [0.0]])
 # Now and then a sound random start stalls, which is no fault of the answer's.
 XOR_STARTS = 4
 PASS_MARK = 0.9
+# The notebook's own split, so that the test set stays unopened until its last cell.
+TRAINING_ROWS = 18_000
 
 
 def _initial_weights(attempt: Attempt, inputs: int, units: int) -> Array:
@@ -74,17 +78,28 @@ def _has_he_spread(attempt: Attempt) -> None:
         if abs(weights.std() / wanted - 1) > 0.15:
             likely = "The spread is not He's. It depends on the layer's number of inputs."
             raise Wrong("wrong-spread", got=f"{got}, not {wanted:.3f}", likely=likely)
+    if close(_initial_weights(attempt, 3, 4), _initial_weights(attempt, 3, 4)):
+        likely = "A generator made afresh from one seed repeats itself. Use the `rng` passed in."
+        raise Wrong("same-draw", got="the same weights on every call", likely=likely)
 
 
 def _train(attempt: Attempt, network: net.Pairs, x: Array, y: Array, **settings: Any) -> net.Pairs:
-    result = attempt.call("train", network=network, X=x, Y=y, **settings, rng=attempt.rng)
-    shown = ", ".join(f"{name}={value}" for name, value in settings.items())
-    attempt.tried = f"`train` on {len(x):,} rows, with `{shown}`"
+    try:
+        result = attempt.call("train", network=network, X=x, Y=y, **settings, rng=attempt.rng)
+    finally:
+        shown = ", ".join(f"{name}={value}" for name, value in settings.items())
+        attempt.tried = f"`train` on {len(x):,} rows, with `{shown}`"
     return read_pairs(result, network, ("W", "b"))
 
 
 def _flat(network: net.Pairs) -> Array:
     return np.concatenate([array.ravel() for layer in network for array in layer])
+
+
+def _update(network: net.Pairs, x: Array, y: Array, rate: float) -> net.Pairs:
+    trail = net.trace(network, x)
+    signal = (working_softmax(trail[-1][1]) - y) / len(x)
+    return net.descend(network, net.gradients(network, trail, signal), rate)
 
 
 def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
@@ -101,9 +116,7 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
     def after(scales: Sequence[float]) -> net.Pairs:
         moved = network
         for scale in scales:
-            trail = net.trace(moved, x)
-            signal = (working_softmax(trail[-1][1]) - y) / len(x)
-            moved = net.descend(moved, net.gradients(moved, trail, signal), rate * scale)
+            moved = _update(moved, x, y, rate * scale)
         return moved
 
     sizes = [min(batch_size, len(x) - start) for start in range(0, len(x), batch_size)] * epochs
@@ -125,19 +138,35 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
         _flat(got),
         _flat(after(whole)),
         [Mistake(slug, _flat(after(scales)), likely) for slug, scales, likely in slips],
-        otherwise="Check that `dZ` comes from probabilities rather than raw scores, and that both "
-        "`W` and `b` of every layer take a step.",
+        otherwise="Check that `dZ` comes from probabilities rather than raw scores, that `X` and "
+        "`Y` are cut to the same rows, and that both `W` and `b` of every layer take a step.",
     )
+
+
+def _updates_in_fresh_batches(attempt: Attempt) -> None:
+    _updates_correctly(attempt, in_batches=True)
+    # A fair shuffle of two rows keeps one order for 30 epochs about twice in a billion runs.
+    (network, x), y, epochs, rate = draw_network(attempt, [3, 4, 3], 2), np.eye(3)[:2], 30, 0.1
+    got = _train(attempt, network, x, y, epochs=epochs, batch_size=1, learning_rate=rate)
+    for order in ([0, 1], [1, 0]):
+        moved = network
+        for row in order * epochs:
+            moved = _update(moved, x[[row]], y[[row]], rate)
+        if close(_flat(got), _flat(moved), rtol=0, atol=1e-12):
+            likely = "Shuffle and cut the rows afresh inside the loop over the epochs."
+            raise Wrong("same-batches", got="the same batches in every epoch", likely=likely)
 
 
 def _reads_digits(attempt: Attempt) -> None:
     _returns_a_network(attempt)
-    (x, labels), (x_test, labels_test) = small_digits("train"), small_digits("test")
+    pixels, all_labels = small_digits("train")
+    x, x_val = np.split(pixels, [TRAINING_ROWS])
+    labels, labels_val = np.split(all_labels, [TRAINING_ROWS])
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
     y = np.eye(10)[labels]
     network = _train(attempt, start, x, y, epochs=3, batch_size=25, learning_rate=0.2)
-    accuracy = np.mean(net.output(network, x_test).argmax(axis=1) == labels_test)
-    baseline = np.mean(labels_test == np.bincount(labels).argmax())
+    accuracy = np.mean(net.output(network, x_val).argmax(axis=1) == labels_val)
+    baseline = np.mean(labels_val == np.bincount(labels).argmax())
     attempt.measured.append(
         f"{accuracy:.1%} of held-out digits right; guessing the commonest gets {baseline:.1%}"
     )
@@ -159,7 +188,8 @@ REPAIR_XOR = Exercise(
     [Part("learns XOR", _learns_xor), Part("He's spread", _has_he_spread)],
     hints=[
         "Any start in which all the units are alike has the same fault. Use `rng`.",
-        "`rng.normal(mean, standard_deviation, shape)` draws a whole array at once.",
+        "He's rule gives you the mean and the standard deviation. The shape is the one that the "
+        "zeros have now.",
     ],
 )
 
@@ -169,7 +199,7 @@ TRAIN_DIGITS = Exercise(
     "Putting it together",
     [
         Part("whole-batch updates", lambda each: _updates_correctly(each, in_batches=False)),
-        Part("mini-batch updates", lambda each: _updates_correctly(each, in_batches=True)),
+        Part("mini-batch updates", _updates_in_fresh_batches),
         Part("over 90% on held-out digits", _reads_digits, 2),
     ],
     hints=[
@@ -178,6 +208,14 @@ TRAIN_DIGITS = Exercise(
         "XOR loop does the same on its one batch.",
         "Build the updated list of pairs and call it `network` again, so that the next batch uses "
         "it. Return only after both loops.",
+    ],
+    known_errors=[
+        KnownError(
+            "steps-whole-network",
+            "can't multiply sequence|inhomogeneous shape",
+            "A list or a pair is used as if it were one array. `gradient_step` updates one array "
+            "at a time: each `W`, and each `b`.",
+        )
     ],
     stand_ins={
         "softmax": working_softmax,

@@ -1,6 +1,6 @@
 from tests.answers.gradient_descent.writing import function, values
 
-chain = values(slope_w2=4, slope_w1=24, mse_slopes=[1, -2])
+chain = values(slope_w2=4, slope_w1=24, mse_slopes=[0.5, -1, 0, 1.5])
 dense = function("dense_backward(A, W, dZ)")
 backward = function("backward(network, trail, dZ)")
 initial = function("initial_weights(n_inputs, n_units, rng)")
@@ -25,8 +25,8 @@ def backward_loop(hand_back="dA * relu_slope(A)", result="found[::-1]", first="p
 
 RIGHT = {
     "chain-rule-by-hand": [
-        chain(slope_w1="2 * (3 - 1) * 3 * 2", mse_slopes=(1.0, -2.0)),
-        chain(mse_slopes="np.array([3, 2]) - np.array([2, 4])"),
+        chain(slope_w1="2 * (3 - 1) * 3 * 2", mse_slopes=(0.5, -1.0, 0.0, 1.5)),
+        chain(mse_slopes="(np.array([3, 2, 5, 10]) - np.array([2, 4, 5, 7])) / 2"),
     ],
     "activation-slopes": [
         slopes(),
@@ -63,7 +63,9 @@ WRONG = {
         ("skips-later-layer", chain(slope_w1=8)),
         ("updates-too-early", chain(slope_w1=20.8)),
         ("flipped-error", chain(slope_w2=-4)),
-        ("sum-not-mean", chain(mse_slopes=[2, -4])),
+        ("sum-not-mean", chain(mse_slopes=[2, -4, 0, 6])),
+        ("errors-only", chain(mse_slopes=[1, -2, 0, 3])),
+        ("weight-not-slope", chain(slope_w2=2.6)),
     ],
     "activation-slopes": [
         ("z-for-a", slopes(sigmoid="z * (1 - z)")),
@@ -84,12 +86,23 @@ WRONG = {
         ("slope-of-wrong-layer", backward_loop(hand_back="dA * relu_slope(Z)")),
         ("slope-on-output-layer", backward_loop(hand_back="dA", first="dZ = dZ * relu_slope(Z)")),
         ("not-a-pair-per-layer", backward_loop(result="found[-1:]")),
+        ("no-return", backward_loop(result="found.reverse()")),
+        ("changes-the-network", backward_loop(first="network.pop()")),
+        ("changes-the-network", backward_loop(result="network.reverse() or found[::-1]")),
+        ("changes-the-network", backward_loop(hand_back="dA * relu_slope(A); W -= 0.1 * dW")),
     ],
     "repair-xor": [
         ("identical-units", initial("return np.ones((n_inputs, n_units))")),
         ("identical-units", initial("return np.full((n_inputs, n_units), rng.normal())")),
         ("variance-for-spread", initial("return rng.normal(0, 2 / n_inputs, (n_inputs, n_units))")),
         ("wrong-spread", initial("return rng.normal(size=(n_inputs, n_units))")),
+        (
+            "same-draw",
+            initial("""
+                rng = np.random.default_rng(0)
+                return rng.normal(0, np.sqrt(2 / n_inputs), (n_inputs, n_units))
+            """),
+        ),
         ("wrong-shape", initial("return rng.normal(0, np.sqrt(2 / n_inputs))")),
     ],
     "gradient-flow": [

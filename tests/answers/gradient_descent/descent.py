@@ -49,6 +49,7 @@ WRONG = {
     ],
     "repair-divergence": [
         ("still-diverges", prepare("return x - x.mean()")),
+        ("all-the-same", prepare("return x * 0")),
         ("too-slow", prepare("return x / 200")),
         ("too-slow", prepare("return x / x.sum()")),
         ("changes-the-problem", prepare("return np.clip(x, 0, 1)")),

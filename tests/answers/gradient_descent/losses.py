@@ -94,11 +94,13 @@ WRONG = {
         ("wrong-axis", softmax("return np.exp(Z) / np.exp(Z).sum(axis=0)")),
         ("no-keepdims", softmax("return np.exp(Z) / np.exp(Z).sum(axis=1)")),
         ("overflow", softmax("return np.exp(Z) / np.exp(Z).sum(axis=1, keepdims=True)")),
+        ("overflow", softmax("e = np.exp(Z.T - Z.mean(1))\nreturn (e / e.sum(0)).T")),
         ("overflow", softmax("e = np.exp(Z - Z.max())\nreturn e / e.sum(1, keepdims=True)")),
     ],
     "categorical-cross-entropy": [
         ("averages-over-classes", categorical("return -np.mean(Y * np.log(P + 1e-7))")),
         ("sum-not-mean", categorical("return -np.sum(Y * np.log(P + 1e-7))")),
+        ("binary-formula", categorical("return binary_cross_entropy(Y, P)")),
         ("log-of-zero", categorical("return -np.sum(Y * np.log(P)) / len(Y)")),
         ("lost-minus-sign", categorical("return np.sum(Y * np.log(P + 1e-7)) / len(Y)")),
     ],

@@ -24,10 +24,14 @@ def adam(hats="m / (1 - 0.9**t), s / (1 - 0.999**t)", size="s_hat**0.5 + 1e-8", 
     """)
 
 
-def train(dZ="(softmax(scores) - Y[rows]) / len(rows)", after_epoch="pass"):
+FRESH = "mini_batches(len(X), batch_size, rng)"
+
+
+def train(dZ="(softmax(scores) - Y[rows]) / len(rows)", after_epoch="pass", epoch=FRESH):
     return function("train(network, X, Y, epochs, batch_size, learning_rate, rng)")(f"""
+        once = {FRESH}
         for epoch in range(epochs):
-            for rows in mini_batches(len(X), batch_size, rng):
+            for rows in {epoch}:
                 scores, trail = forward(X[rows], network)
                 for (W, b), (dW, db) in zip(network, backward(network, trail, {dZ})):
                     W -= learning_rate * dW
@@ -91,6 +95,10 @@ WRONG = {
         ("drops-short-batch", cut(starts="range(0, n_rows - batch_size + 1, batch_size)")),
         ("repeats-rows", cut(order="rng.integers(n_rows, size=n_rows)")),
         ("wrong-batch-sizes", cut(starts="range(0, n_rows + 1, batch_size)")),
+        (
+            "wrong-batch-sizes",
+            batches("return np.array_split(rng.permutation(n_rows), -(-n_rows // batch_size))"),
+        ),
     ],
     "choose-batch-size": [
         ("over-budget", chosen(chosen_batch_size=4, chosen_rate=0.02)),
@@ -101,6 +109,7 @@ WRONG = {
     ],
     "momentum-step": [
         ("goes-uphill", momentum("v = 0.9 * v - rate * g\nreturn theta - v, v")),
+        ("wrong-order", momentum("v = 0.9 * v - rate * g\nreturn v, theta + v")),
         ("stale-velocity", momentum("return theta + v, 0.9 * v - rate * g")),
         ("forgets-state", momentum("new = 0.9 * v - rate * g\nreturn theta + new, v")),
         ("wrong-number-of-results", momentum("return theta + 0.9 * v - rate * g")),
@@ -112,6 +121,7 @@ WRONG = {
         ("forgets-state", rmsprop(state="s")),
     ],
     "adam-step": [
+        ("wrong-order", adam().replace("return ", "return m, s, ").replace("), m, s", ")")),
         ("no-bias-correction", adam(hats="m, s")),
         ("correction-ignores-t", adam(hats="m / (1 - 0.9), s / (1 - 0.999)")),
         ("keeps-corrected-averages", adam(state="m_hat, s_hat")),
@@ -123,5 +133,11 @@ WRONG = {
         ("goes-uphill", train(dZ="(Y[rows] - softmax(scores)) / len(rows)")),
         ("wrong-divisor", train(dZ="(softmax(scores) - Y[rows]) / batch_size")),
         ("stops-early", train(after_epoch="return network")),
+        ("same-batches", train(epoch="once")),
+        (
+            "same-batches",
+            train(epoch="np.split(np.arange(len(X)), range(0, len(X), batch_size)[1:])"),
+        ),
+        ("steps-whole-network", train(after_epoch="gradient_step(network, [(dW, db)], 0.1)")),
     ],
 }
