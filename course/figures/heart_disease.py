@@ -83,6 +83,7 @@ def plot_folds(losses: Mapping[str, Sequence[float]]) -> None:
     axes.plot(scores, ".-", color="0.72", linewidth=0.8)[0].set_label("one fold")
     axes.plot(scores.mean(axis=1), "D", color=BLUE, markersize=8, label="mean")
     axes.set_xticks(range(len(scores)), list(losses))
+    axes.margins(x=0.12)
     axes.set(xlabel="Model", ylabel="Log loss on the held-out fold")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 

@@ -84,7 +84,7 @@ class Diagnose(Lab[Run]):
     title = "Diagnose a run from its curves"
     prediction = Prediction(
         "Runs B and F both leave the loss high and level. Will one treatment cure both?",
-        ["Yes: a higher learning rate", "Yes: dropout", "No: they need opposite treatments"],
+        ["Yes: a higher learning rate", "Yes: dropout", "No: each needs its own"],
         "Choose run B, and try the treatments until the loss falls. Then do the same for run F.",
         "They need opposite treatments. B's steps are too small to get anywhere. F's are so large, "
         "on inputs that nobody standardised, that they kill the ReLU units and leave a constant "

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Problem, Wrong, by_hand
-from course.data.heart import IDENTITY, cleveland
+from course.data.heart import IDENTITY, cleveland, heart
 from course.exercises.heart_disease.results import as_table
 
 SECTION = "Audit the file"
@@ -25,12 +25,22 @@ def _rows(table: Any, columns: list[str]) -> list[tuple[Any, ...]]:
     return sorted(table[columns].itertuples(index=False, name=None))
 
 
+def _require_own_table(result: Any) -> None:
+    if set(_rows(result, IDENTITY)) == set(_rows(heart(), IDENTITY)):
+        raise Wrong(
+            "notebook-table",
+            got="the patients of the notebook's `heart`",
+            likely="The check passes in a table of its own. Work from the function's parameters.",
+        )
+
+
 def _test_join(attempt: Attempt) -> None:
     reference = cleveland().dropna().sample(60, random_state=attempt.rng)
     reference["disease"] = attempt.rng.integers(0, 2, len(reference))
     table = _with_repeats(attempt.rng, reference.iloc[:45].sample(frac=1, random_state=attempt.rng))
     reference = reference.reset_index(drop=True)
     joined = as_table(attempt.call("add_disease", table=table, reference=reference), table.columns)
+    _require_own_table(joined)
     sizes = f"{len(joined)} rows from a table of {len(table)}"
     if len(joined) > len(table):
         raise Wrong(
@@ -66,6 +76,7 @@ def _test_drop_repeats(attempt: Attempt) -> None:
     )
     table = _with_repeats(attempt.rng, patients)
     kept = as_table(attempt.call("drop_repeats", table=table), table.columns)
+    _require_own_table(kept)
     got = f"{len(kept)} of {len(table)} rows, for {len(patients)} patients"
     if len(kept) > len(patients):
         raise Wrong(
@@ -75,6 +86,9 @@ def _test_drop_repeats(attempt: Attempt) -> None:
             "compare only those that identify a patient. Note too that pandas returns a new "
             "table and leaves the old one as it was.",
         )
+    if len(kept) == len(table) - len(patients):
+        likely = "Those are the repeats themselves. `duplicated` is True for the rows to drop."
+        raise Wrong("kept-the-repeats", got=got, likely=likely)
     if len(kept) < len(patients):
         raise Wrong(
             "patients-lost",
@@ -104,9 +118,9 @@ JOIN = Exercise(
     [
         KnownError(
             "nested-column-list",
-            r"unhashable type: 'list'",
-            "`IDENTITY` is a list already. Join it to another list with `+`; do not put it "
-            "inside one.",
+            r"unhashable type: 'list'|InvalidIndexError",
+            "Pick columns with one flat list of names. `IDENTITY` is a list already, so join it "
+            "to another list with `+`.",
         )
     ],
 )
@@ -175,6 +189,11 @@ DROP_REPEATS = Exercise(
             "fixed-row-numbers",
             "not found in axis",
             "Find the repeats in the table that you are given; they are not at fixed row numbers.",
-        )
+        ),
+        KnownError(
+            "not-on-a-column",
+            "truth value of a Series",
+            "`not` and `if` need a single True or False. To turn a whole column round, use `~`.",
+        ),
     ],
 )

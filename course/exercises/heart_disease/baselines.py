@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, Mistake, Part, Problem, by_hand
+from course.checking import Attempt, Drill, Exercise, KnownError, Mistake, Part, Problem, by_hand
 from course.exercises.heart_disease.results import is_clear, unpacked
 
 SECTION = "Baselines first"
@@ -134,7 +134,8 @@ def _test_constant(attempt: Attempt) -> None:
                 ),
             ],
             otherwise="Give every held-out patient the same probability, the training prevalence "
-            "(not the 0 or 1 of the majority guess), and average the log loss.",
+            "(not the 0 or 1 of the majority guess), and average the log loss. An array of "
+            "integers, as `np.full_like` makes from labels, would round it down to 0.",
         )
 
 
@@ -149,6 +150,13 @@ BASELINES = Exercise(
     [
         "The mean of a column of 0s and 1s is the share of 1s. Both baselines follow from it.",
         "Learn from `y_train`, score on `y_held`. `np.full(n, value)` repeats a value n times.",
+    ],
+    [
+        KnownError(
+            "one-probability",
+            "log_loss must be an array-like|inconsistent numbers of samples",
+            "Scoring needs one prediction for each held-out patient, even when all are the same.",
+        )
     ],
 )
 

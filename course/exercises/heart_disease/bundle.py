@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,13 +78,17 @@ def _test_use(attempt: Attempt) -> None:
     if not isinstance(label, str) or len(label.split()) < 3:
         likely = "Say in a sentence what a 1 means. The column's name does not tell anyone."
         raise Wrong("label-not-explained", got=f'`"label"` is {brief(label)}', likely=likely)
+    # Free text cannot be marked exactly, so any mention of degree will do.
+    if not re.search(r"grad|sever|serious|level|stage|[2-4]|two", label, re.IGNORECASE):
+        likely = "The audit found ill patients labelled 0. Say which of UCI's grades a 1 covers."
+        raise Wrong("label-without-grade", got=f'`"label"` is {brief(label)}', likely=likely)
 
 
 def _test_origin(attempt: Attempt) -> None:
     import keras
     import sklearn
 
-    likely = "Hash the bytes inside `data_file`, not its name, and keep the digest as hex text."
+    likely = "Hash the bytes inside `data_file`, not its name or another file, and give hex text."
     _require_entries(attempt, "wrong-checksum", likely, "data_sha256")
     versions = entry(_record(attempt)[0], "versions")
     if not all(library.__version__ in str(versions) for library in (keras, sklearn)):

@@ -9,6 +9,10 @@ from course.exercises.heart_disease.results import entry, unpacked
 
 # Read from the highest probability down. At each of the thresholds drawn, FP and FN differ.
 RANKED_LABELS = np.array([1, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0])
+EDGES = (
+    "A probability equal to `low` is in the bin, and one equal to `high` is not. Otherwise a "
+    "patient on an edge would be in two bins, or in none."
+)
 
 
 def _patients(rng: np.random.Generator, labels: Any = RANKED_LABELS) -> tuple[np.ndarray, ...]:
@@ -56,6 +60,12 @@ def _test_decisions(attempt: Attempt) -> None:
                 Mistake("threshold-ignored", fixed[key], "That cuts at 0.5. Use `threshold`."),
             ]
             _compare_entry(attempt, result, key, value, mistakes)
+    # The lesson goes on to pick its threshold from among the probabilities, so ties do occur.
+    tie = float(np.median(p[y == 1]))
+    result = attempt.call("report", y=y, p=p, threshold=tie)
+    likely = "A patient whose probability equals the threshold is flagged too."
+    strict = Mistake("tie-not-flagged", np.mean(p[y == 1] > tie), likely)
+    _compare_entry(attempt, result, "recall", np.mean(p[y == 1] >= tie), [strict])
 
 
 def _test_probabilities(attempt: Attempt) -> None:
@@ -106,6 +116,16 @@ def _test_calibration(attempt: Attempt) -> None:
                 ),
             ],
         )
+    low, middle, high = np.sort(p)[[3, 4, 5]].tolist()
+    result = attempt.call("calibration_bin", y=y, p=p, low=low, high=high)
+    attempt.compare(
+        unpacked(result, "mean probability", "share of cases")[0],
+        (low + middle) / 2,
+        [
+            Mistake("wrong-edges", np.mean(members), EDGES)
+            for members in ([low, middle, high], [middle, high], [middle])
+        ],
+    )
 
 
 def _test_threshold(attempt: Attempt) -> None:
@@ -129,8 +149,8 @@ def _test_threshold(attempt: Attempt) -> None:
         if np.sum(p >= chosen) > np.sum(p >= highest):
             raise Wrong(
                 "threshold-too-low",
-                got=f"{got}, but {highest:.3g} is high enough too",
-                likely="A higher threshold also reaches the recall, with fewer patients flagged. "
+                got=f"{got}, but {highest:.3g} also reaches {wanted:g}",
+                likely="A higher threshold meets the goal with fewer patients flagged. "
                 "Return the highest; a recall equal to `min_recall` is enough.",
             )
 

@@ -201,6 +201,16 @@ PREPROCESSOR = Exercise(
             "`categorical`, not the notebook's lists.",
         ),
         KnownError(
+            "class-for-transformer",
+            "estimator class instead|instead of a class|missing 1 required positional argument",
+            "A step is a class, not a transformer made from it. Put brackets after its name.",
+        ),
+        KnownError(
+            "nested-column-list",
+            "unhashable type: 'list'|No valid specification of the columns",
+            "`numeric` and `categorical` are lists already. Do not put them inside another list.",
+        ),
+        KnownError(
             "average-of-text",
             "strategy with non-numeric data",
             "Categories have no mean or median. Fill them with the commonest value.",

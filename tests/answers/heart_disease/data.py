@@ -66,6 +66,8 @@ WRONG = {
     ],
     "join-patient-files": [
         ("columns-lost", join("t.merge(r, on=IDENTITY)")),
+        ("notebook-table", join("heart.merge(cleveland[IDENTITY + ['disease']], on=IDENTITY)")),
+        ("nested-column-list", join("t.merge(r[IDENTITY, 'disease'], on=IDENTITY)")),
         ("unmatched-rows", join("t.merge(r)")),
         ("wrong-partner", join("t.assign(disease=r['disease'])")),
         ("extra-rows", join("t.merge(r[['age', 'disease']], on='age')")),
@@ -78,6 +80,9 @@ WRONG = {
     ],
     "drop-repeated-patients": [
         ("repeats-remain", drop("t.drop_duplicates()")),
+        ("notebook-table", drop("heart.drop_duplicates(IDENTITY)")),
+        ("kept-the-repeats", drop("t[t.duplicated(IDENTITY)]")),
+        ("not-on-a-column", drop("t[not t.duplicated(IDENTITY)]")),
         ("patients-lost", drop("t.drop_duplicates(IDENTITY, keep=False)")),
         ("kept-the-later-row", drop("t.drop_duplicates(IDENTITY, keep='last')")),
         ("fixed-row-numbers", drop("t.drop(range(247, 253))")),
@@ -102,6 +107,8 @@ WRONG = {
     "column-transformer": [
         ("not-the-median", edited(TRANSFORMER, 'strategy="median"', "")),
         ("unseen-category-crashes", edited(TRANSFORMER, 'handle_unknown="ignore"', "")),
+        ("class-for-transformer", edited(TRANSFORMER, "StandardScaler()", "StandardScaler")),
+        ("nested-column-list", edited(TRANSFORMER, "a, numeric", "a, [numeric]")),
         ("notebook-columns", edited(TRANSFORMER, "a, numeric", "a, NUMERIC")),
         (
             "label-among-inputs",
@@ -120,6 +127,7 @@ WRONG = {
     ],
     "constant-baselines": [
         ("majority-of-held-out", edited(BASELINES, "bincount(a)", "bincount(b)")),
+        ("one-probability", returning("baseline_scores(a, b)")("0, metrics.log_loss(b, a.mean())")),
         ("always-zero", edited(BASELINES, "b == guess", "b == 0")),
         ("prevalence-of-held-out", edited(BASELINES, "a.mean()", "b.mean()")),
         ("scored-on-training", edited(BASELINES, "b == guess", "a == guess")),

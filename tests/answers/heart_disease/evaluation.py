@@ -7,7 +7,7 @@ conclusions = partial(letters, "one_year_claim two_patients_ahead retuned_thresh
 threshold = returning("choose_threshold(y, p, r)")
 REPORT = """
 def report(y, p, threshold):
-    d = p > threshold
+    d = p >= threshold
     (tn, fp), (fn, tp) = m = metrics.confusion_matrix(y, d).tolist()
     return dict(
         matrix=m, accuracy=(tn + tp) / len(y), recall=tp / (tp + fn), specificity=tn / (tn + fp),
@@ -51,7 +51,10 @@ RIGHT = {
         matrix([15 / 19, 52 / 61, 15 / 24]),
         matrix(["78.9%", 85.2, 62.5]),
     ],
-    "classifier-report": [REPORT, edited(REPORT, "p > threshold", "np.where(p < threshold, 0, 1)")],
+    "classifier-report": [
+        REPORT,
+        edited(REPORT, "p >= threshold", "np.where(p < threshold, 0, 1)"),
+    ],
     "calibration-bin": [
         BIN,
         edited(BIN, "y[rows].sum() / rows.sum()", "np.average(y, weights=rows)"),
@@ -83,7 +86,8 @@ WRONG = {
         ("counted-the-errors", matrix([0.789, 0.148, 0.625])),
     ],
     "classifier-report": [
-        ("threshold-ignored", edited(REPORT, "p > threshold", "p > 0.5")),
+        ("threshold-ignored", edited(REPORT, "p >= threshold", "p > 0.5")),
+        ("tie-not-flagged", edited(REPORT, ">=", ">")),
         ("truth-and-prediction-swapped", edited(REPORT, "(y, d)", "(d, y)")),
         ("probabilities-for-labels", edited(REPORT, "(y, d)", "(y, p)")),
         ("scored-the-decisions", edited(REPORT, "auc_score(y, p)", "auc_score(y, d)")),
@@ -94,6 +98,8 @@ WRONG = {
             "comparisons-not-bracketed",
             edited(BIN, "np.logical_and(low <= p, p < high)", "low <= p < high"),
         ),
+        ("wrong-edges", edited(BIN, "p < high", "p <= high")),
+        ("wrong-edges", edited(BIN, "low <= p", "low < p")),
         ("share-of-everyone", edited(BIN, "/ rows.sum()", "/ len(rows)")),
         ("middle-of-the-bin", edited(BIN, "np.mean(p[rows])", "(low + high) / 2")),
     ],
@@ -115,6 +121,7 @@ WRONG = {
     "model-record": [
         ("not-from-arguments", edited(RECORD, "tuple(features)", "FEATURES")),
         ("wrong-checksum", edited(RECORD, "path.read_bytes()", "str(path).encode()")),
+        ("label-without-grade", edited(RECORD, "UCI grade two or worse", "1 means heart disease")),
         ("label-not-explained", edited(RECORD, "UCI grade two or worse", "target")),
     ],
     "model-bundle": [
