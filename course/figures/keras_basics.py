@@ -16,7 +16,7 @@ def shortcut_model() -> None:
     for place, label in enumerate(boxes):
         axes.text(place, 0, label, ha="center", va="center", bbox=look)
         if place:
-            _arrow(axes, (place - 0.66, 0), (place - 0.34, 0))
+            _arrow(axes, (place - 0.66, 0), (place - (0.2 if label == boxes[-1] else 0.34), 0))
     _arrow(axes, (0, 0.3), (2, 0.3), bend=-0.2)
     axes.text(1, 0.82, "shortcut", ha="center")
 
@@ -32,7 +32,7 @@ def tail_split(classes: int = 10, share: float = 0.2) -> None:
     axes.axvline(cut, color="black", linestyle="--")
     axes.text(cut / 2, 0.55, "training", ha="center")
     axes.text((cut + 100) / 2, 0.55, "validation", ha="center")
-    axes.set(xlim=(0, 100), ylim=(-0.5, 1), yticks=[], ylabel="Label")
+    axes.set(xlim=(0, 100), ylim=(-0.5, 1), yticks=[], ylabel="Digit")
     axes.set_xlabel("Position in the arrays (% of rows)")
 
 

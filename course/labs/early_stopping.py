@@ -58,8 +58,9 @@ class EarlyStoppingLab(Lab[Stopped]):
         question="Best weights are not being restored. If you raise the patience from 3 to 30, "
         "what happens to the validation loss of the model that you end with?",
         options=(
+            "It gets better",
             "It gets worse",
-            "It stays the same, or improves: the callback has longer to find the best epoch",
+            "It stays the same",
         ),
         test="Move the patience to 30 and watch the star. Then tick `restore_best_weights`. "
         "Last, try a patience of 1, and a large `min_delta`.",

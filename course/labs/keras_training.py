@@ -42,8 +42,8 @@ class KerasTraining(Lab[Training]):
         question="Keep the learning rate at 0.001 and raise the batch size from 32 to 256. "
         f"Where is the validation loss after the same {EPOCHS} epochs?",
         options=(
-            "Lower: each gradient is more accurate",
-            "About the same: the model sees the same rows as often",
+            "Much lower",
+            "About the same",
             "Much higher",
         ),
         test="Move the batch size to 256. Then leave it there, and look for a learning rate that "
@@ -110,7 +110,7 @@ class KerasTraining(Lab[Training]):
         scatter.set(xlabel="Measured strength (MPa)", ylabel="Predicted strength (MPa)")
         scatter.set(xlim=STRENGTH_RANGE, ylim=STRENGTH_RANGE)
         scatter.axline((0, 0), slope=1, color=GREY, linewidth=1)
-        scatter.text(70, 75, "perfect", color=GREY, horizontalalignment="right")
+        scatter.text(4, -1, "perfect predictions", color=GREY)
         self._dots = self.moving(scatter.plot([], [], ".", color=ORANGE, markersize=4)[0])
 
     def draw(self, run: Training, earlier: Sequence[Training]) -> None:

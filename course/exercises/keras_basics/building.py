@@ -38,10 +38,16 @@ def _working_chain(n_features: int, hidden_sizes: Sequence[int], n_outputs: int)
 CHAIN_STAND_IN = {"build_chain": _working_chain}
 
 
-def _chain(attempt: Attempt, depth: int) -> tuple[Any, list[tuple[int, int]]]:
+def _chain(attempt: Attempt, depth: int, ready: bool = False) -> tuple[Any, list[tuple[int, int]]]:
     first, *hidden, last = sizes = distinct_sizes(attempt.rng, depth + 2)
     model = built(
-        attempt, "build_chain", first, n_features=first, hidden_sizes=hidden, n_outputs=last
+        attempt,
+        "build_chain",
+        first,
+        ready=ready,
+        n_features=first,
+        hidden_sizes=hidden,
+        n_outputs=last,
     )
     shapes = list(zip(sizes, sizes[1:], strict=False))
     require_kernels(
@@ -55,7 +61,7 @@ def _chain(attempt: Attempt, depth: int) -> tuple[Any, list[tuple[int, int]]]:
 
 def _chain_sizes(attempt: Attempt) -> None:
     for depth in (2, 3, 0):
-        _chain(attempt, depth)
+        _chain(attempt, depth, ready=True)
 
 
 def _chain_activations(attempt: Attempt) -> None:
@@ -202,6 +208,13 @@ SUBCLASSED_MODEL = Exercise(
             r"forgot to call `super\(\).__init__\(\)`",
             "Keras must set the model up before it can keep track of layers. The first line of "
             "`__init__` has to call the parent class's `__init__`.",
+        ),
+        KnownError(
+            "not-stored-on-self",
+            r"'Corrector' object has no attribute|"
+            r"Corrector.call.*name '\w+' is not defined",
+            "`call` can reach only what `__init__` stored on `self`. Write `self.` before the "
+            "name in both methods, and spell it the same way.",
         ),
         KnownError(
             "no-call-method",

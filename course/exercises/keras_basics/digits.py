@@ -28,6 +28,11 @@ from course.numerics.traced_epochs import TracedEpochs
 PIXELS = 784
 TRAINING_ROWS, VALIDATION_ROWS, EPOCHS = 2000, 500, 5
 MOST_OF_BASELINE_ERROR = 0.3
+NOT_THIS_MODEL = (
+    "That is not the largest output of this model for these pixels. Use the `model` that was "
+    "passed in, not the notebook's `reader`. The pixels are already scaled, and the outputs are "
+    "already probabilities."
+)
 
 
 def _classifier(attempt: Attempt, width: int, classes: int) -> tuple[Any, str]:
@@ -183,13 +188,16 @@ def _reads_one(attempt: Attempt) -> None:
             likely = "The two are the wrong way round: the digit comes first."
             raise Wrong("swapped", got=brief(result), likely=likely)
         down_the_rows = "The output has one row, and `argmax` looked down the rows, not along it."
-        attempt.compare(result[0], digit, [Mistake("wrong-axis", np.zeros(10), down_the_rows)])
+        mistakes = [Mistake("wrong-axis", np.zeros(10), down_the_rows)]
+        attempt.compare(result[0], digit, mistakes, otherwise=NOT_THIS_MODEL)
         mistakes = [
             Mistake("percentage", 100 * probabilities[digit], "Give a share from 0 to 1."),
             Mistake("whole-row", probabilities[None], "Give only the chosen digit's probability."),
             Mistake("whole-row", probabilities, "Give only the chosen digit's probability."),
         ]
-        attempt.compare(result[1], probabilities[digit], mistakes, atol=1e-3)
+        attempt.compare(
+            result[1], probabilities[digit], mistakes, otherwise=NOT_THIS_MODEL, atol=1e-3
+        )
 
 
 PREDICT_ONE = Exercise(

@@ -16,6 +16,11 @@ MISSING_KEY = KnownError(
     "That name is not among the figures that this run records. A history holds `loss`, each "
     "compiled metric, and the same with `val_` in front if there is validation data.",
 )
+CALLBACK_CLASS = KnownError(
+    "callback-not-made",
+    r"set_(model|params)\(\) missing 1 required",
+    "`callbacks` holds a class where it needs an object. Brackets after the name make one.",
+)
 
 
 def _record(attempt: Attempt, name: str, script: Sequence[float], **arguments: Any) -> Any:
@@ -45,6 +50,12 @@ def _require_given_sets(model: Any) -> None:
     sets, trained, validated = _two_sets(), model.notes.trained(), model.notes.validated
     training, validation = ({(int(i), int(i)) for i in sets[name]} for name in ("y", "y_val"))
     got = f"training on {len(trained)} rows and validation on {len(validated)}"
+    if not trained | validated <= training | validation:
+        likely = (
+            "`fit` was given rows that were not passed in. Use the function's own parameters, "
+            "and not the notebook's variables, such as `X_train`."
+        )
+        raise Wrong("notebook-rows", got="rows from somewhere else", likely=likely)
     if not validated:
         likely = "`fit` was given no validation rows, so it records no `val_loss`."
         raise Wrong("no-validation", got=got, likely=likely)
@@ -74,7 +85,7 @@ def _fit_options(attempt: Attempt) -> None:
     model, result, epochs, size = _fitted(attempt)
     run = model.notes.epochs
     if len(run) != epochs:
-        got = f"{'more than ' if result is None else ''}{len(run)} epochs, not {epochs}"
+        got = f"an epoch count of {'more than ' if result is None else ''}{len(run)}, not {epochs}"
         likely = "The `epochs` argument does not reach `fit`. Pass it by name."
         raise Wrong("wrong-epochs", got=got, likely=likely)
     if len(run[0][0]) != size:
@@ -103,7 +114,7 @@ CALL_FIT = Exercise(
         "One call does it all. Give every option after `X` and `y` by name.",
         "The validation rows go in as a single argument: a pair of features and targets.",
     ],
-    known_errors=[MISSING_KEY],
+    known_errors=[MISSING_KEY, CALLBACK_CLASS],
 )
 
 CLASSES, ROWS_PER_CLASS = 3, 40
@@ -185,7 +196,7 @@ def _stops_in_time(attempt: Attempt) -> None:
     model, best = _stopped(attempt)
     _require_given_sets(model)
     run = len(model.notes.epochs)
-    got = f"{run} epochs, on a run whose validation loss was lowest at epoch {best}"
+    got = f"{run} epoch{'s' * (run > 1)}, on a run whose validation loss was lowest at epoch {best}"
     if run == len(model.script):
         raise Wrong(
             "never-stops",
@@ -222,5 +233,5 @@ EARLY_STOPPING_CALLBACK = Exercise(
         "Two of the callback's defaults are not what the task asks for, and nor is `fit`'s "
         "default number of epochs.",
     ],
-    known_errors=[MISSING_KEY],
+    known_errors=[MISSING_KEY, CALLBACK_CLASS],
 )

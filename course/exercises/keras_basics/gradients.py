@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
+from course.checking import Attempt, Exercise, Mistake, Part, Wrong, brief, to_array
 from course.checking.keras_models import outputs
 from course.exercises.keras_basics.building import CHAIN_STAND_IN, NO_ACTIVATION, RELU_ON_OUTPUT
+from course.exercises.keras_basics.gradient_errors import COPY_ERRORS, TAPE_ERRORS
 from course.exercises.keras_basics.probes import (
     WIRING_ERRORS,
     Array,
@@ -126,16 +127,7 @@ GRADIENT_TAPE_STEP = Exercise(
         "Everything between the weights and the loss must happen inside the `with` block, in "
         "TensorFlow: that includes calling the model.",
     ],
-    known_errors=[
-        KnownError(
-            "not-on-the-tape",
-            r"No gradients provided|Cannot convert the argument `type_value`|"
-            r"'numpy.\w+' object has no attribute '_id'|should be a list or nested structure of "
-            r"Tensors|Passed in object .* not tf.Tensor",
-            "The tape lost the trail from the weights to the loss. Call the model inside the "
-            "`with` block, and keep `predict` and NumPy functions out of it.",
-        ),
-    ],
+    known_errors=TAPE_ERRORS,
 )
 
 
@@ -175,23 +167,9 @@ NUMPY_TO_KERAS = Exercise(
         "There are two jobs: build a model of the right sizes, then give it the weights. Every "
         "size that you need is in the shapes of the `W` arrays.",
         "Compare `network` with the list that `get_weights` gives: one is a list of pairs, and "
-        "the other is flat.",
+        "the other is flat. `set_weights` changes the model in place, and gives nothing back.",
     ],
-    known_errors=[
-        KnownError(
-            "pairs-not-flattened",
-            r"set_weights\(weights\)`.* with a weight list of length",
-            "`set_weights` needs one flat list, with an array for every kernel and every bias. "
-            "If it expects none at all, the model has no `keras.Input` and so no weights yet.",
-        ),
-        KnownError(
-            "transposed",
-            r"weight shape .* is not compatible with provided weight shape",
-            "An array does not fit its place. Keras's kernel is (inputs, units), as your `W` is, "
-            "so nothing needs transposing, and each kernel comes just before its own bias.",
-        ),
-        *WIRING_ERRORS,
-    ],
+    known_errors=[*COPY_ERRORS, *WIRING_ERRORS],
     stand_ins=CHAIN_STAND_IN,
 )
 

@@ -13,6 +13,7 @@ _IDS = np.array([0, 2, 3])
 _ONE_HOT = np.eye(4)[_IDS]
 
 REGRESSION_LOSSES = ("mean squared error", "mean absolute error", "Huber")
+BY_NAME = "`compile` sees a list of metrics only if it is passed by name, as `metrics=`."
 
 
 def output_width(model: Any, n_features: int) -> int:
@@ -113,10 +114,12 @@ def require_error_metric(model: Any) -> None:
             "accuracy-for-regression",
             got=got,
             likely="Accuracy counts exact matches of a class. An amount is almost never hit "
-            "exactly, so it reads 0 however good the model is.",
+            "exactly, so it stays near 0 however good the model is. Leave it out.",
         )
     if not any(close(value, np.abs(targets - predictions).mean()) for value in reported.values()):
-        raise Wrong("no-metric", got=got, likely="No metric reports the mean absolute error.")
+        raise Wrong(
+            "no-metric", got=got, likely=f"No metric reports the mean absolute error. {BY_NAME}"
+        )
 
 
 def require_accuracy(model: Any, targets: Array, predictions: Array, right: float) -> None:
@@ -131,7 +134,9 @@ def require_accuracy(model: Any, targets: Array, predictions: Array, right: floa
             "which a probability never is. It is not the same as the name in quotes.",
         )
     got = f"the metrics {list(reported)}" if reported else "no metric"
-    raise Wrong("no-metric", got=got, likely="No metric reports the share of right answers.")
+    raise Wrong(
+        "no-metric", got=got, likely=f"No metric reports the share of right answers. {BY_NAME}"
+    )
 
 
 def require_matching_logits(activation: str, loss: str) -> None:

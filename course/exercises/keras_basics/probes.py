@@ -14,6 +14,19 @@ Layer = tuple[Array, Array]
 
 WIRING_ERRORS = (
     KnownError(
+        "join-not-called",
+        r"Only input tensors may be passed.*<(Concatenate|Add) |"
+        r"(Concatenate|Add|Merge).__init__\(\) takes",
+        "A joining layer needs two pairs of brackets, like any other. The first makes the layer, "
+        "and the second calls it on one list of tensors.",
+    ),
+    KnownError(
+        "repeated-name",
+        r"should have unique names|All operation names should be unique",
+        "Two layers have the same name. Names are optional: leave them out, and Keras makes up a "
+        "different one for each layer.",
+    ),
+    KnownError(
         "layer-not-called",
         r"must be KerasTensors|Only input tensors may be passed|"
         r"Expected `?(outputs|inputs)`? to be|'Dense' object has no attribute 'shape'",
@@ -67,9 +80,21 @@ def through(
     return through(hidden(z), rest, hidden, last) if rest else last(z)
 
 
-def built(attempt: Attempt, name: str, width: int, /, **arguments: Any) -> Any:
-    """The model that `name` returns, once it has accepted a batch of rows of this width."""
+def built(
+    attempt: Attempt, name: str, width: int, /, *, ready: bool = False, **arguments: Any
+) -> Any:
+    """The model that `name` returns, once it has accepted a batch of rows of this width.
+
+    With `ready`, its weights must exist before that first batch.
+    """
     model = require_model(attempt.call(name, **arguments))
+    if ready and not model.weights:
+        raise Wrong(
+            "no-weights-yet",
+            got="a model that has no weights yet",
+            likely="Nothing tells the model how wide a row is, so Keras cannot make its weights. "
+            "Where does your code use `n_features`?",
+        )
     for declared in getattr(model, "inputs", None) or ():
         shape = tuple(declared.shape[1:])
         if len(shape) > 1:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, NotAttempted, Part, Wrong
+from course.checking import Attempt, Exercise, KnownError, NotAttempted, Part, Wrong
 from course.exercises.keras_basics import heads
 from course.exercises.keras_basics.building import CHAIN_STAND_IN
 from course.exercises.keras_basics.probes import WIRING_ERRORS, built, require_kernels
@@ -16,6 +16,12 @@ EPOCHS = 100
 # The loss rests on a plateau for some 2,000 updates. Small batches get every seed well past it.
 BATCH_SIZE = 16
 MOST_OF_BASELINE_ERROR = 0.65
+TRAINS_IN_BUILDER = KnownError(
+    "uses-notebook-rows",
+    r"expected axis -1 of input shape to have value \d+, but received input with shape \(\w+, 8\)",
+    "The function runs the model on the notebook's own rows. It should only build and compile: "
+    "training comes in the next exercise.",
+)
 
 
 def _regressor(attempt: Attempt, width: int) -> Any:
@@ -91,7 +97,7 @@ CONCRETE_REGRESSOR = Exercise(
         "A strength may be 5 MPa or 80. Which activation lets the last unit reach both? For the "
         "rest, follow the `compile` call of the straight-line model.",
     ],
-    known_errors=WIRING_ERRORS,
+    known_errors=[*WIRING_ERRORS, TRAINS_IN_BUILDER],
     stand_ins=CHAIN_STAND_IN,
 )
 

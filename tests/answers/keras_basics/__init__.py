@@ -8,6 +8,9 @@ CLAIMS = {
     "the line beats the mean": "line_error < mean_error",
     "the network beats both baselines": "min(test_errors, key=test_errors.get) == 'your network'",
     "it reads more than nine digits in ten": "test_accuracy > 0.9",
+    "validation starts out ahead of training": (
+        "digit_history.history['val_loss'][0] < digit_history.history['loss'][0]"
+    ),
     "sorted rows train well": "trap.history['accuracy'][-1] > 0.8",
     "sorted rows validate dreadfully": "trap.history['val_accuracy'][-1] < 0.2",
     "training loss keeps falling": "np.argmin(long_run.history['loss']) > 50",

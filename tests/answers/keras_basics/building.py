@@ -87,7 +87,9 @@ RIGHT = {
         """
         def build_chain(n, sizes, k):
             body = [part for units in sizes for part in (layers.Dense(units), layers.ReLU())]
-            return keras.Sequential([*body, layers.Dense(k)])
+            model = keras.Sequential([*body, layers.Dense(k)])
+            model.build((None, n))
+            return model
         """,
     ],
     "functional-model": [
@@ -122,16 +124,22 @@ WRONG = {
         ("fixed-input-size", chain("(29,)")),
         ("no-activation", chain(hidden="None")),
         ("activation-on-output", chain(last="'relu'")),
+        ("no-weights-yet", chain().replace("keras.Input((n,)), ", "")),
+        ("repeated-name", chain(hidden="'relu', name='hidden'")),
         ("wrong-layer-count", chain(sizes="sizes[:2]")),
     ],
     "functional-model": [
         ("no-shortcut", shortcut(joined="hidden")),
         ("no-activation", shortcut("layers.Dense(h)(x)")),
         ("layer-not-called", shortcut("layers.Dense(h, 'relu')")),
+        ("join-not-called", shortcut(joined="layers.Concatenate([hidden, x])")),
+        ("join-not-called", shortcut(joined="layers.Concatenate(hidden, x)")),
         ("tensorflow-on-symbolic", shortcut(joined="tf.concat([x, hidden], 1)")),
     ],
     "subclassed-model": [
         ("no-super-init", corrector(start="pass")),
+        ("not-stored-on-self", corrector().replace("self.b =", "b =")),
+        ("not-stored-on-self", corrector(result="x + self.b(first_layer(x))")),
         ("no-call-method", corrector(method="forward")),
         ("no-shortcut", corrector(result="self.b(self.a(x))")),
         ("layers-made-in-call", corrector(result="x + layers.Dense(self.n)(self.a(x))")),
@@ -140,11 +148,19 @@ WRONG = {
         ("sum-not-mean", step("tf.reduce_sum((model(X) - y) ** 2)")),
         ("no-update", step(update="pass")),
         ("own-optimiser", step(update="keras.optimizers.SGD().apply(g, weights)")),
+        ("array-method-on-tensor", step("((model(X) - y) ** 2).mean()")),
+        ("list-in-a-list", step(update="optimizer.apply_gradients(zip([g], [weights]))")),
+        (
+            "lessons-optimiser",
+            step(update="optimizer.build([keras.Variable(3.0)]); optimizer.apply(g, weights)"),
+        ),
         ("not-on-the-tape", step("np.mean((model(X) - y) ** 2)")),
     ],
     "numpy-to-keras": [
         ("weights-not-copied", copy("pass")),
-        ("pairs-not-flattened", copy("model.set_weights(network)")),
+        ("weight-count", copy("model.set_weights(network)")),
+        ("weight-count", copy().replace("network[:-1]", "network")),
+        ("no-weights-yet", copy().replace("keras.Input((len(network[0][0]),)), ", "")),
         ("transposed", copy("model.set_weights([a.T for pair in network for a in pair])")),
     ],
     "numpy-matches-keras": [

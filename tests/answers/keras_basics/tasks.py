@@ -90,6 +90,11 @@ WRONG = {
         ("accuracy-for-regression", amount("build_regressor", metric="'accuracy'")),
         ("no-activation", amount("build_regressor", body="layers.Dense(50)")),
         ("old-lr-argument", amount("build_regressor", optimiser="keras.optimizers.Adam(lr=0.01)")),
+        ("no-metric", amount("build_regressor").replace("metrics=", "")),
+        (
+            "uses-notebook-rows",
+            amount("build_regressor").replace("return", "model.fit(X_train, y_train); return"),
+        ),
         ("does-not-learn", amount("build_regressor", optimiser="keras.optimizers.Adam(1e-6)")),
     ],
     "output-and-loss": [
@@ -126,6 +131,7 @@ WRONG = {
         ("no-batch-axis", read("model.predict(pixels)")),
         ("old-predict-classes", read("model.predict_classes(pixels[None])")),
         ("wrong-axis", read(result="p.argmax(axis=0), p.max()")),
+        ("wrong-value", read("keras.ops.softmax(model(pixels[None]))")),
         ("swapped", read(result="p.max(), p.argmax()")),
     ],
 }

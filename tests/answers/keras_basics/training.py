@@ -76,6 +76,8 @@ WRONG = {
         ("wrong-epochs", train("batch_size=size, epochs=100")),
         ("ignores-validation-rows", train(validation="validation_split=0.2")),
         ("validates-on-training-rows", train(validation="validation_data=(X, y)")),
+        ("notebook-rows", train().replace("fit(X, y", "fit(X_train[:20], y_train[:20]")),
+        ("callback-not-made", train("size, n, callbacks=[EpochProgress]")),
         ("unrecorded-key", train(end=".history['val_acc']")),
     ],
     "updates-with-validation": [
