@@ -1,10 +1,5 @@
-"""Grading a class with `course grade`, beside stock nbgrader on the same files.
+"""Grading a class with `course grade`, beside stock nbgrader on the same files."""
 
-python -m benchmarks.grading 1 2 --students 30
-python -m benchmarks.grading --scale
-"""
-
-import argparse
 import os
 import shutil
 import subprocess
@@ -12,13 +7,13 @@ import sys
 import sysconfig
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
-from course.assignments import ASSIGNMENTS, Assignment, find_assignment
+from course.assignments import ASSIGNMENTS, Assignment
 from course.grading.outcome import Outcome
 from course.grading.synthetic import write_class
 
@@ -28,18 +23,17 @@ STOCK_CONFIG = "c = get_config()\nc.Execute.timeout = 1800\n"
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
 
 
-def measure(
-    assignments: Sequence[Assignment | str], students: int, compare_jobs: bool = False
-) -> list[dict]:
+def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     """Wall-clock seconds from `submitted/` to marks and feedback pages, start-up included."""
-    rows = [
-        _measure_one(find_assignment(getattr(each, "id", each)).id, students, compare_jobs)
-        for each in assignments
-    ]
+    rows = []
+    for assignment in assignments:
+        # Stock nbgrader takes up to minutes for each notebook that uses Keras.
+        students = 16 if assignment.budget_seconds <= 20 else 4
+        rows.append(_measure_one(assignment.id, students))
+        yield rows[-1]
     if len(rows) > 1:
         totals = {side: sum(row[side] for row in rows) for side in ("ours", "baseline")}
-        rows.append({"work": f"Grade all {len(rows)}", **totals, "unit": "s", "note": ""})
-    return rows
+        yield {"work": f"Grade all {len(rows)}", **totals, "unit": "s"}
 
 
 def scale(sizes: Sequence[int] = (30, 100, 300)) -> list[dict]:
@@ -59,12 +53,14 @@ def scale(sizes: Sequence[int] = (30, 100, 300)) -> list[dict]:
             seconds = time.perf_counter() - began
             if len(_marks(root, assignment)) != size:
                 raise RuntimeError(f"Not all {size} submissions were graded.")
-        memory = {"grader_mb": own / 2**20, "with_kernels_mb": everything / 2**20}
-        rows.append({"submissions": size, "seconds": seconds, **memory})
+        note = f"peak memory {own / 2**20:.0f} MB; {everything / 2**20:.0f} MB with the kernels"
+        rows.append(
+            {"work": f"Grade {size} of {assignment}", "ours": seconds, "unit": "s", "note": note}
+        )
     return rows
 
 
-def _measure_one(assignment: str, students: int, compare_jobs: bool) -> dict:
+def _measure_one(assignment: str, students: int) -> dict:
     with tempfile.TemporaryDirectory() as scratch:
         root = _course(Path(scratch, "ours"), assignment, students)
         stock = shutil.copytree(root, Path(scratch, "stock"))
@@ -77,13 +73,11 @@ def _measure_one(assignment: str, students: int, compare_jobs: bool) -> dict:
             if len(list(folder.glob("feedback/*/*/*.html"))) != students:
                 raise RuntimeError(f"Feedback pages are missing from {folder.name}'s run.")
 
-        note = f"{students} submissions"
-        if compare_jobs:
-            marks = _marks(root, assignment)
-            _timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
-            if _marks(root, assignment) != marks:
-                raise RuntimeError(f"--jobs 1 gave different marks for {assignment}.")
-            note += "; the same marks with --jobs 1"
+        marks = _marks(root, assignment)
+        _timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
+        if _marks(root, assignment) != marks:
+            raise RuntimeError(f"--jobs 1 gave different marks for {assignment}.")
+    note = f"{students} submissions; the same marks with `--jobs 1`"
     work = f"Grade {assignment}"
     return {"work": work, "ours": ours, "baseline": baseline, "unit": "s", "note": note}
 
@@ -115,24 +109,3 @@ def _timed(root: Path, *command: str) -> float:
 def _marks(root: Path, assignment: str) -> dict[str, list[int]]:
     outcomes = filter(None, map(Outcome.read, root.glob(f"autograded/*/{assignment}")))
     return {outcome.student: [result.score for result in outcome.results] for outcome in outcomes}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assignments", nargs="*", default=ASSIGNMENTS)
-    parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--compare-jobs", action="store_true", help="grade again with --jobs 1")
-    parser.add_argument("--scale", action="store_true", help="grade 30, 100 and 300 submissions")
-    options = parser.parse_args()
-    if options.scale:
-        for row in scale():
-            print(", ".join(f"{name} {value:.4g}" for name, value in row.items()))
-        return
-    for row in measure(options.assignments, options.students, options.compare_jobs):
-        ours, baseline = row["ours"], row["baseline"]
-        figures = f"{ours:.1f} s against {baseline:.1f} s, {baseline / ours:.1f}x"
-        print(f"{row['work']}: {figures}. {row['note']}")
-
-
-if __name__ == "__main__":
-    main()

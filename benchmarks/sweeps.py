@@ -1,7 +1,4 @@
-"""Sweeps and cross-validation on the heart table: `course.sweeps` against plain `fit` on arrays.
-
-python -m benchmarks.sweeps
-"""
+"""Sweeps and cross-validation on the heart table: `course.sweeps` against plain `fit` on arrays."""
 
 import time
 from functools import partial
@@ -99,11 +96,3 @@ def measure():
             }
         )
     return rows
-
-
-if __name__ == "__main__":
-    for row in measure():
-        print(
-            f"{row['work']}: {row['ours']:.1f} s against {row['baseline']:.1f} s "
-            f"({row['baseline'] / row['ours']:.1f}x); {row['note']}"
-        )

@@ -56,7 +56,8 @@ def passed(*exercise_ids: str) -> bool:
         if exercise.id not in _latest or _latest[exercise.id].status != "right"
     ]
     if waiting:
-        text = f"This cell runs your own work. Pass {', '.join(waiting)}, then run it again."
+        names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
+        text = f"This cell runs your own work. Pass {names}, then run it again."
         _show(markup.note_bundle(text, markup.GREY))
     return not waiting
 

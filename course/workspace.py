@@ -10,7 +10,8 @@ from pathlib import Path
 
 from course.assignments import ASSIGNMENTS, RELEASE, find_assignment
 from course.errors import CourseError
-from course.study.store import PROGRESS_FILE, create_progress, enclosing_work_folder, write_whole
+from course.files import write_atomically
+from course.study.store import PROGRESS_FILE, create_progress, enclosing_work_folder
 
 PAGES = Path(__file__).parent / "study" / "pages"
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter"
@@ -36,7 +37,7 @@ def start(folder: Path | None, no_browser: bool = False, copy_only: bool = False
     originals |= {folder / page.name: page for page in PAGES.iterdir() if page.is_file()}
     missing = [copy for copy in originals if not os.path.lexists(copy)]
     for copy in missing:
-        write_whole(copy, originals[copy].read_bytes())
+        write_atomically(copy, originals[copy].read_bytes())
     create_progress(folder)
     kept = len(originals) - len(missing)
     print(f"Your work is in {folder} ({len(missing)} files copied, {kept} left as they were).")
@@ -50,9 +51,9 @@ def reset(module: str, folder: Path | None) -> None:
     if notebook.exists():
         stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
         kept = notebook.with_stem(f"{notebook.stem}-before-{stamp}")
-        write_whole(kept, notebook.read_bytes())
+        write_atomically(kept, notebook.read_bytes())
         print(f"Your old notebook is kept as {kept}")
-    write_whole(notebook, fresh)
+    write_atomically(notebook, fresh)
     print(f"{notebook} is fresh. If it is open, choose File > Reload Notebook from Disk.")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.exercises import exercises_of
-from course.grading.folder import load_course
+from course.grading.folder import STATE_FOLDER, load_course
 from course.grading.gradebook import open_gradebook
 from course.grading.outcome import Outcome
 from tests.grading.classroom import nbgrader
@@ -24,6 +24,10 @@ def test_the_solutions_score_full_marks_and_the_release_nothing(assignment, tmp_
     shutil.copytree(SOURCE / assignment.id, tmp_path / "source" / assignment.id)
     for student, folder in (("solved", SOURCE), ("untouched", RELEASE)):
         shutil.copytree(folder / assignment.id, tmp_path / "submitted" / student / assignment.id)
+
+    # A fixed secret, so that a failure can be repeated.
+    (tmp_path / STATE_FOLDER).mkdir()
+    (tmp_path / STATE_FOLDER / "secret").write_bytes(b"fixed")
 
     finished = nbgrader(tmp_path, "autograde", assignment.id)
     assert finished.returncode == 0, finished.stderr

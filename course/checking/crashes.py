@@ -59,6 +59,12 @@ COMMON_ERRORS = (
         "A `...` from the starter code is still there, in this cell or in one that it uses.",
     ),
     KnownError(
+        "not-callable",
+        r"object is not callable",
+        "Round brackets follow something that is not a function. Either a `*` is missing, or a "
+        "function's name has been reused for a value: rename it, and rerun the function's cell.",
+    ),
+    KnownError(
         "undefined-name",
         r"^(NameError|UnboundLocalError)",
         "That name has no value here. Check its spelling, and that the cell that defines it has "

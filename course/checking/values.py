@@ -73,7 +73,7 @@ def brief(value: Any) -> str:
     elif hasattr(value, "__array__") and hasattr(value, "shape") and None not in value.shape:
         array = np.asarray(value)
         if array.size > 16:
-            text = f"<array of shape {array.shape}>"
+            text = f"<{'table' if hasattr(value, 'columns') else 'array'} of shape {array.shape}>"
         elif array.dtype.kind in "biuf":
             text = np.array2string(array, separator=", ", formatter={"all": brief})
         else:

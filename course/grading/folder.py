@@ -19,6 +19,7 @@ from traitlets.config import Config, Configurable, PyFileConfigLoader
 
 from course.assignments import Assignment
 from course.errors import CourseError
+from course.files import write_atomically
 from course.grading.job import Limits, Setting
 from course.grading.template import Template, is_locked, name_of
 
@@ -107,13 +108,6 @@ def sole_grader(coursedir: CourseDirectory, assignment: Assignment) -> Iterator[
         raise CourseError(f"{assignment.id} is already being graded. Wait for that.") from None
     with lock:
         yield
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.unlink(missing_ok=True)
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 def _state_folder(coursedir: CourseDirectory) -> Path:

@@ -13,6 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import Assignment, find_assignment
 from course.errors import CourseError
+from course.files import write_atomically
 from course.grading import folder
 from course.grading.gradebook import Marks, open_gradebook
 from course.grading.graded import graded_notebook
@@ -194,10 +195,10 @@ class _Grader:
         destination.mkdir(parents=True, exist_ok=True)
         (destination / OUTCOME_FILE).unlink(missing_ok=True)
         text = json.dumps(notebook, indent=1, sort_keys=True) + "\n"
-        folder.write_atomically(destination / f"{self.assignment.id}.ipynb", text.encode())
+        write_atomically(destination / f"{self.assignment.id}.ipynb", text.encode())
         (destination / TIMESTAMP_FILE).unlink(missing_ok=True)
         if timestamp:
-            folder.write_atomically(destination / TIMESTAMP_FILE, f"{timestamp} UTC".encode())
+            write_atomically(destination / TIMESTAMP_FILE, f"{timestamp} UTC".encode())
         marks.write(
             outcome.student,
             timestamp,
@@ -206,5 +207,5 @@ class _Grader:
             flagged=None if reviewed else bool(outcome.flags),
             new_work=progress.new_work,
         )
-        folder.write_atomically(destination / OUTCOME_FILE, outcome.to_json().encode())
+        write_atomically(destination / OUTCOME_FILE, outcome.to_json().encode())
         return outcome

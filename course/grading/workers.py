@@ -58,7 +58,8 @@ def cluster_workers(setting: Setting, scheduler: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise CourseError('--scheduler needs Dask: pip install "keras-course[cluster]".') from None
+        advice = 'In the course folder, run: pip install ".[cluster]"'
+        raise CourseError(f"--scheduler needs Dask. {advice}") from None
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -13,13 +13,14 @@ from nbformat import NotebookNode
 from course import markup
 from course.assignments import ASSIGNMENTS, RELEASE, Assignment
 from course.exercises import exercises_of
+from course.files import write_atomically
 from course.labs.kit.controls import button
 from course.study.controls import reveal_after, say, text, writing_box
 from course.study.overview import advice
 from course.study.practice import PracticePanel, all_drills
 from course.study.reflections import REFLECTIONS
 from course.study.schedule import REVIEW_FOLDER, due, record_review
-from course.study.store import read_progress, write_whole
+from course.study.store import read_progress
 from course.workspace import existing_work_folder
 
 
@@ -89,7 +90,7 @@ def write_review_notebook(
             folded = {"jupyter": {"source_hidden": True}, "tags": ["raises-exception"]}
             cells.append(nbformat.v4.new_code_cell(own.get(name, cell.source), metadata=folded))
     notebook.cells = cells
-    write_whole(path, nbformat.writes(notebook).encode())
+    write_atomically(path, nbformat.writes(notebook).encode())
     return path
 
 

@@ -2,13 +2,12 @@
 
 import contextlib
 import json
-import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course.errors import CourseError
+from course.files import write_atomically
 
 PROGRESS_FILE = ".course-progress.json"
 VERSION = 1
@@ -71,16 +70,4 @@ def changing_progress(folder: Path | None) -> Iterator[Progress]:
         progress = read_progress(folder)
         yield progress
         content = json.dumps({"version": VERSION, **asdict(progress)}, indent=1)
-        write_whole(folder / PROGRESS_FILE, content.encode())
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Leave either the old file or the whole new one, whenever the program is stopped."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
-        draft = Path(scratch, path.name)
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_atomically(folder / PROGRESS_FILE, content.encode())

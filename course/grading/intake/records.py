@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from course.grading.folder import write_atomically
+from course.files import write_atomically
 from course.grading.roster import Roster, gradebook_roster, read_roster, under_existing_ids
 
 INTAKE_FOLDER = "intake"

@@ -1,5 +1,6 @@
 """A lab on the page: its prediction, controls, picture and sentence."""
 
+import math
 import threading
 import time
 from collections import deque
@@ -21,10 +22,12 @@ from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
 SECONDS_TO_KEEP = 0.8
 SECONDS_BETWEEN_FRAMES = 0.08
 
-# The still picture is for readers with no kernel, so the live widget hides it.
-HIDE_STILL = (
+# The still picture is for readers with no kernel, so the live widget hides it. A menu's stock arrow
+# is black, and so is lost on a dark theme.
+STYLE = (
     "<style>.jp-OutputArea:has(.course-lab-picture) .jp-OutputArea-child:has(.course-lab-still)"
-    "{display:none}</style>"
+    "{display:none} .course-lab .widget-dropdown>select{appearance:auto;background-image:none}"
+    "</style>"
 )
 
 open_panels: dict[str, "Panel"] = {}
@@ -66,7 +69,12 @@ class Panel:
         self.widget = self._lay_out()
         self._play(self._request)
         for control in (*self.controls.values(), self._use_own):
-            control.observe(lambda _change: self.refresh(), "value")
+            control.observe(self._on_move, "value")
+
+    def _on_move(self, change: Any) -> None:
+        # As it first draws a slider, the browser sends the value back with rounding noise.
+        if not (isinstance(change.new, float) and math.isclose(change.old, change.new)):
+            self.refresh()
 
     def refresh(self) -> None:
         self._request += 1
@@ -156,7 +164,7 @@ class Panel:
             actions += [self._progress, self._stop, button("Run again", self.refresh)]
         if self.lab.keeps_runs:
             actions.append(button("Clear earlier runs", self._forget))
-        title = widgets.HTML(f"{HIDE_STILL}<strong>Lab: {markup.to_html(self.lab.title)}</strong>")
+        title = widgets.HTML(f"{STYLE}<strong>Lab: {markup.to_html(self.lab.title)}</strong>")
         rows = [widgets.Box(items, layout={"flex_flow": "row wrap"}) for items in (row, actions)]
         box = widgets.VBox([title, _ask(self.lab.prediction), *rows, self.view])
         box.add_class("course-lab")

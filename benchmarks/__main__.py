@@ -1,0 +1,47 @@
+"""Every speed figure beside its baseline from the same run, as a Markdown table.
+
+python -m benchmarks                   everything
+python -m benchmarks labs neuron       one group, and optionally some labs or assignments
+"""
+
+import argparse
+
+from benchmarks import grading, labs, latency, sweeps
+from course.assignments import ASSIGNMENTS, find_assignment
+
+
+def _assignments(names):
+    return [find_assignment(name) for name in names] or ASSIGNMENTS
+
+
+GROUPS = {
+    "start-up": lambda _: latency.measure_start_up(),
+    "notebooks": lambda names: latency.measure_notebooks(_assignments(names)),
+    "labs": labs.measure,
+    "endurance": lambda names: labs.measure_endurance(*names),
+    "sweeps": lambda _: sweeps.measure(),
+    "grading": lambda names: grading.measure(_assignments(names)),
+    "scale": lambda _: grading.scale(),
+}
+
+
+def _figure(value, unit):
+    return f"{value:,.{1 if value < 20 else 0}f} {unit}"
+
+
+def table_row(work, ours, unit, baseline=None, note=""):
+    against = f"{_figure(baseline, unit)} | {baseline / ours:.1f}x" if baseline else "|"
+    return f"| {work} | {_figure(ours, unit)} | {against} | {note} |"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("group", nargs="?", choices=GROUPS)
+    parser.add_argument("names", nargs="*")
+    arguments = parser.parse_args()
+    print("| Work | Course | Baseline | Speed-up | Notes |\n|---|--:|--:|--:|---|")
+    for group in [arguments.group] if arguments.group else GROUPS:
+        for row in GROUPS[group](arguments.names):
+            print(table_row(**row), flush=True)
