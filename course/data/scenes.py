@@ -56,7 +56,7 @@ def scenes(n: int, split: SplitName = "train", seed: int = 0, items: int | None 
 
 
 def built_in_scenes(
-    train: int = 6000, validation: int = 500, test: int = 1000, seed: int = 0
+    train: int = 8000, validation: int = 500, test: int = 1000, seed: int = 0
 ) -> Pictures:
     """Scenes for all three splits."""
     sizes = (train, validation, test)

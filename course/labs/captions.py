@@ -160,7 +160,7 @@ class CaptionsLab(Lab[Run]):
 
     def set_up(self, figure: Figure) -> None:
         panels = figure.subplot_mosaic("abc;ttt", height_ratios=[5, 1])
-        titles = ("The picture", "Bright: attended to", "Bright: covering it costs the word")
+        titles = ("The picture", "Bright: attended to", "Bright: the word depends on it")
         self._images, self._notes = [], []
         for key, title in zip("abc", titles, strict=True):
             axes = panels[key]
@@ -192,7 +192,8 @@ class CaptionsLab(Lab[Run]):
             self._images[place].set(data=lit.astype(np.uint8), visible=True)
             self._notes[place].set_text("")
         words = [f"[{w.upper()}]" if n == run.word else w for n, w in enumerate(run.reading.words)]
-        self._caption.set_text(textwrap.fill(" ".join(words), 80))
+        whose = "Yours:" if self.captioner else "Right caption:"
+        self._caption.set_text(textwrap.fill(" ".join([whose, *words]), 80))
 
     def describe(self, run: Run) -> str:
         if not self.captioner:

@@ -50,7 +50,7 @@ def _homes(attempt: Attempt) -> dict[str, Any]:
     if missing:
         mistake, likely = {
             KEYS: ("nothing-plotted", "Draw a line for each list in the history passed in."),
-            KEYS[2:]: ("no-accuracy", "The loss drives training; accuracy is what people read."),
+            KEYS[2:]: ("no-accuracy", "Only the loss is drawn. Add a panel for the accuracy."),
             KEYS[1::2]: ("no-validation", "Training curves alone cannot show overfitting."),
         }.get(tuple(missing), ("curve-missing", "Check the key of each line, one by one."))
         raise Wrong(mistake, got=f"no line for {', '.join(missing)}", likely=likely)

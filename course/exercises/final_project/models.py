@@ -94,7 +94,9 @@ class Probe:
         rng = attempt.rng
         self.size, length = int(rng.choice([19, 23, 29])), int(rng.integers(7, 10))
         side = int(rng.choice([4, 5]))
-        shape = (side, side, 24)
+        # A decoder may hold a layer adapted to the student's own features, so use their shape.
+        cached = getattr(attempt.namespace.get("train_features"), "shape", ())
+        shape = tuple(cached[1:]) if len(cached) == 4 else (side, side, 24)
         sizes = {"feature_shape": shape, "vocabulary_size": self.size, "length": length}
         self.model = require_model(attempt.call("build_decoder", **sizes))
         self.features = rng.standard_normal((2, *shape), "float32")

@@ -176,7 +176,7 @@ DESCRIBE = Exercise(
         ),
         KnownError(
             "size-matters",
-            UNPREPARED.pattern,
+            rf"{UNPREPARED.pattern}|array dimensions .* must match",
             "A picture of another size reached a model. Resize it to 96 by 96 first.",
         ),
     ],

@@ -24,7 +24,7 @@ def decoder(
     """
 
 
-def trained(fit="", features="extract_features(images)"):
+def trained(fit="", features="features_of(images)"):
     return f"""
     keras.utils.set_random_seed(0)
     x, y = shift(np.array([encode_caption(t, vocabulary, LENGTH + 1) for t in train_texts]))
@@ -48,7 +48,7 @@ def evidence(letters):
     return f"perfect_but_nonsense, best_evidence, below_the_class_baseline = {letters!r}"
 
 
-FIT = "decoder.fit([train_features, x], y, epochs=4, batch_size=64, verbose=0)"
+FIT = "decoder.fit([train_features, x], y, epochs=3, batch_size=64, verbose=0)"
 BOTH = "class_names[label], captions[0]"
 
 RIGHT = {
@@ -64,7 +64,8 @@ RIGHT = {
     "train-the-captioner": [
         decoder() + trained(FIT),
         # Its own `greedy_decode` is unwritten, which must not cost it these points.
-        trained(FIT) + "def greedy_decode(*arguments):\n        raise NotImplementedError",
+        trained(FIT.replace("epochs=3", "epochs=7"))
+        + "def greedy_decode(*arguments):\n        raise NotImplementedError",
     ],
     "caption-evidence": [evidence("bca"), evidence(["B", "c)", "option a"])],
     "describe-a-picture": [

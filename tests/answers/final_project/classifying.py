@@ -54,7 +54,7 @@ def linear_head(shaped, result="predicted"):
     head = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.01)
     head.fit(shaped(train_features), train.labels)
     def classify_transfer(images):
-        predicted = head.predict(shaped(extract_features(images)))
+        predicted = head.predict(shaped(features_of(images)))
         return {result}
     """
 
@@ -116,7 +116,7 @@ RIGHT = {
         model.compile(keras.optimizers.Adam(0.008), {LOGITS})
         def small(images):
             return images[:, 1::4, 1::4].max(axis=-1, keepdims=True)
-        model.fit(small(train.images), train.labels, epochs=4, batch_size=64, verbose=0)
+        model.fit(small(train.images), train.labels, epochs=3, batch_size=64, verbose=0)
         def classify_scratch(images):
             return [int(row.argmax()) for row in model.predict(small(images), verbose=0)]
         """,
@@ -150,9 +150,9 @@ RIGHT = {
             layers.Dense(64, activation="relu"), layers.Dense(7),
         ])
         head.compile("adam", {LOGITS})
-        head.fit(train_features, train.labels, epochs=4, batch_size=64, verbose=0)
+        head.fit(train_features, train.labels, epochs=3, batch_size=64, verbose=0)
         def classify_transfer(images):
-            return keras.ops.argmax(head(extract_features(images)), axis=1)
+            return keras.ops.argmax(head(features_of(images)), axis=1)
         """,
     ],
     "held-out-confusion": [
