@@ -92,7 +92,7 @@ def test_hospital_section_shows_what_the_lesson_says(solution, publisher, monkey
     for name in ("Switzerland", "Long Beach"):
         site = namespace["abroad"][name]
         assert site["ca missing"] > 0.9 and site["roc_auc"] > 0.6
-        assert site["prevalence"] > site["accuracy"] - 0.03
+        assert site["prevalence"] > site["accuracy"]
         assert site["mean probability"] < site["prevalence"] - 0.08
 
 
