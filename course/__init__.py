@@ -14,6 +14,8 @@ os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 # It also mistakes a notebook's fifth model for one function that is being traced over and over.
 logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
+# Echoing each move of a control back to the browser delays the picture that follows it.
+os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")
 
 _HOMES = {
     "check": "course.notebook",

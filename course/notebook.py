@@ -53,11 +53,12 @@ def passed(*exercise_ids: str) -> bool:
     waiting = [
         f'"{exercise.title}"'
         for exercise in map(find_exercise, exercise_ids)
-        if exercise.id not in _latest or _latest[exercise.id].status != "right"
+        if exercise.id not in _latest or not _right_unaided(_latest[exercise.id])
     ]
     if waiting:
         names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
-        text = f"This cell runs your own work. Pass {names}, then run it again."
+        text = f"This cell runs your own work, so it waits for {names}, and for any answer used "
+        text += "there. Pass those checks, then run it again."
         _show(markup.note_bundle(text, markup.GREY))
     return not waiting
 
@@ -65,6 +66,11 @@ def passed(*exercise_ids: str) -> bool:
 def remember(result: Result) -> None:
     """Note an exercise's latest result in this kernel, for `passed`."""
     _latest[result.exercise] = result
+
+
+def _right_unaided(result: Result) -> bool:
+    """The judge adds a note when it had to use stand-ins, which a lesson's cell cannot do."""
+    return result.status == "right" and not result.note
 
 
 def _with_earlier_error(result: Result) -> Result:

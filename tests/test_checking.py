@@ -17,6 +17,7 @@ from course.checking.judge import judge, judge_unseen
 from course.checking.result import Result
 from course.errors import CourseError
 from course.exercises import all_exercises
+from course.notebook import remember
 from tests.notebooks import run_code
 
 
@@ -138,3 +139,10 @@ def test_a_card_says_when_the_answer_cell_failed_to_run():
     _, after_error, later = (cell.outputs[0].get("data") for cell in notebook.cells)
     assert "NameError" in after_error["text/plain"]
     assert "NameError" not in later["text/plain"]
+
+
+def test_a_demonstration_waits_for_work_that_passed_only_with_stand_ins(monkeypatch):
+    monkeypatch.setattr("course.notebook.find_exercise", lambda _: DOUBLE)
+    for two, ready in (("...", False), ("2", True)):
+        remember(judge(DOUBLE, namespace_of(f"two = {two}\ndef double(x): return two * x")))
+        assert course.passed("double") is ready

@@ -29,7 +29,7 @@ def test_controls_work_at_their_extremes(name):
             panel.controls[key].value = value
         panel.wait()
         assert not panel.error, settings
-        return panel.png
+        return panel.picture
 
     for key, control in panel.controls.items():
         assert control.description, f"{key} has no label"

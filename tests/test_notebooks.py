@@ -97,5 +97,5 @@ def test_run_all_on_an_untouched_notebook_is_quiet_and_reaches_the_end(assignmen
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     records = [o.data[RECORD_MIME_TYPE] for o in outputs if RECORD_MIME_TYPE in o.get("data", {})]
     assert [r["status"] for r in records] == ["not attempted"] * len(exercises_of(assignment))
-    pictures = [o.data for o in outputs if "image/png" in o.get("data", {})]
+    pictures = [o.data for o in outputs if {"image/png", "image/jpeg"} & set(o.get("data", {}))]
     assert all(re.search(r'alt="[^"]{20}', data.get("text/html", "")) for data in pictures)

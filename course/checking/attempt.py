@@ -57,7 +57,8 @@ class Attempt:
                 "no-return",
                 got="`None`",
                 likely=f"`{name}` returns nothing. Printing a value or assigning it is not "
-                "enough: end the function with `return`.",
+                "enough: end the function with `return`. If it has one, the call after it gives "
+                "nothing back, as methods that change an object in place usually do.",
             )
         if _is_blank(result):
             raise NotAttempted(f"`{name}` still returns the starter's dots. Replace them.")

@@ -59,6 +59,12 @@ COMMON_ERRORS = (
         "A `...` from the starter code is still there, in this cell or in one that it uses.",
     ),
     KnownError(
+        "no-such-attribute",
+        r"^AttributeError",
+        "The value before the dot has nothing by that name. Check the spelling, and print the "
+        "value's `type`: it may not be what you expect.",
+    ),
+    KnownError(
         "not-callable",
         r"object is not callable",
         "Round brackets follow something that is not a function. Either a `*` is missing, or a "

@@ -46,13 +46,21 @@ def judge_unseen(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Re
     visible = judge(exercise, namespace)
     if visible.score <= hidden.score:
         return visible
+    likely = (
+        "The answer fits the examples but not the general case. Look for a value or size typed "
+        "in, or a notebook variable used in place of a parameter."
+    )
+    if hidden.measured:
+        likely = (
+            "The score fell short of a pass mark on other data. Either it was close to the mark, "
+            "or the answer relies on something that holds only for the notebook's own examples."
+        )
     return replace(
         hidden,
         mistake="fails-on-unseen-inputs",
         tried="the same check, on inputs that the notebook does not show",
         got="a lower mark than on the notebook's own inputs",
-        likely="The answer fits the examples but not the general case. Look for a value or size "
-        "typed in, or a notebook variable used in place of a parameter.",
+        likely=likely,
     )
 
 

@@ -43,7 +43,7 @@ def to_number(value: Any, what: str = "The result") -> float:
             "comma-in-number",
             got=brief(value),
             likely="Python reads a comma as a separator between values. "
-            "Write decimals with a point, and large numbers without commas.",
+            "Give one number: decimals with a point, and large numbers without commas.",
         )
     raise Wrong(
         "not-one-number",
@@ -78,7 +78,7 @@ def brief(value: Any) -> str:
             text = np.array2string(array, separator=", ", formatter={"all": brief})
         else:
             text = str(array.tolist())
-    elif callable(value):
+    elif callable(value) or type(value).__repr__ is object.__repr__:
         text = getattr(value, "__name__", type(value).__name__)
     else:
         text = repr(value) if isinstance(value, str) else reprlib.repr(value)

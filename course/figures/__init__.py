@@ -14,6 +14,8 @@ def show(alt: str, figure: "Figure | None" = None) -> None:
     import matplotlib.pyplot as plt
     from IPython.display import display
 
+    if figure is None and not plt.get_fignums():
+        return  # The student's own plotting function has shown it already.
     figure = figure or plt.gcf()
     png = io.BytesIO()
     figure.savefig(png, format="png", bbox_inches="tight", facecolor="white")
@@ -21,18 +23,20 @@ def show(alt: str, figure: "Figure | None" = None) -> None:
     display(picture_bundle(png.getvalue(), alt), raw=True)
 
 
-def picture_bundle(png: bytes, alt: str, kind: str = "course-figure") -> dict[str, Any]:
-    """Only HTML can carry alt text; the bare PNG serves notebooks that are not yet trusted."""
+def picture_bundle(
+    picture: bytes, alt: str, kind: str = "course-figure", mime_type: str = "image/png"
+) -> dict[str, Any]:
+    """Only HTML can carry alt text; the bare picture serves notebooks that are not yet trusted."""
     return {
-        "text/html": image_tag(png, alt, kind),
-        "image/png": base64.b64encode(png).decode(),
+        "text/html": image_tag(picture, alt, kind, mime_type),
+        mime_type: base64.b64encode(picture).decode(),
         "text/plain": f"<Figure: {alt}>",
     }
 
 
-def image_tag(png: bytes, alt: str, kind: str) -> str:
+def image_tag(picture: bytes, alt: str, kind: str, mime_type: str) -> str:
     return (
         f'<img class="{kind}" alt="{html.escape(alt)}" decoding="sync" '
         'style="max-width:100%;height:auto;border-radius:4px;display:block" '
-        f'src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+        f'src="data:{mime_type};base64,{base64.b64encode(picture).decode()}">'
     )

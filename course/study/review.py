@@ -23,6 +23,8 @@ from course.study.schedule import REVIEW_FOLDER, due, record_review
 from course.study.store import read_progress
 from course.workspace import existing_work_folder
 
+HEADING = "### Exercise"
+
 
 def review() -> None:
     """Show everything that is due today."""
@@ -107,4 +109,5 @@ def _own_sources(path: Path) -> dict[str, str]:
 def _prompt(cells_before: list[NotebookNode]) -> list[NotebookNode]:
     """The text from the exercise's heading down to its answer cell."""
     texts = [cell for cell in cells_before if cell.cell_type == "markdown"]
-    return texts[max(index for index, cell in enumerate(texts) if "# Exercise" in cell.source) :]
+    first, *rest = texts[max(i for i, cell in enumerate(texts) if HEADING in cell.source) :]
+    return [nbformat.v4.new_markdown_cell(first.source[first.source.rindex(HEADING) :]), *rest]

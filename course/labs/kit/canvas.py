@@ -11,6 +11,9 @@ from PIL import Image
 
 from course.labs.kit.lab import Lab
 
+# Encoding a PNG would take longer than simulating and drawing together.
+MIME_TYPE = "image/jpeg"
+
 
 class Canvas:
     """A lab's figure, with its axes and labels rendered once and kept as pixels."""
@@ -33,12 +36,12 @@ class Canvas:
         for artist in shown:
             artist.set_visible(True)
 
-    def png(self, run: Any, earlier: Sequence[Any]) -> bytes:
+    def picture(self, run: Any, earlier: Sequence[Any]) -> bytes:
         self._lab.draw(run, earlier)
         self._agg.restore_region(self._background)
         for artist in sorted(self._lab.moving_artists, key=lambda artist: artist.get_zorder()):
             self._figure.draw_artist(artist)
         encoded = io.BytesIO()
         picture = Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
-        picture.save(encoded, format="png", compress_level=1)
+        picture.save(encoded, format="jpeg", quality=90, subsampling=0)
         return encoded.getvalue()

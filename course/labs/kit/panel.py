@@ -14,7 +14,7 @@ from IPython.display import display
 
 from course import markup
 from course.figures import image_tag, picture_bundle
-from course.labs.kit.canvas import Canvas
+from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
 
@@ -39,8 +39,10 @@ def open_panel(name: str, lab: Lab[Any]) -> None:
     shell = get_ipython()
     panel = open_panels[name] = Panel(lab, shell.user_ns if shell else {})
     display(panel.widget)
-    if panel.png:
-        display(picture_bundle(panel.png, panel.alt, "course-lab-still"), raw=True)
+    if panel.picture:
+        still = picture_bundle(panel.picture, panel.alt, "course-lab-still", MIME_TYPE)
+        still["text/html"] += "<em>A still picture. Run this cell to use the lab.</em>"
+        display(still, raw=True)
 
 
 class Panel:
@@ -53,7 +55,7 @@ class Panel:
     def __init__(self, lab: Lab[Any], namespace: dict[str, Any]) -> None:
         self.lab = lab
         self.controls = dict(lab.controls())
-        self.png, self.alt, self.error = b"", "", ""
+        self.picture, self.alt, self.error = b"", "", ""
         self.earlier: deque[Any] = deque(maxlen=KEPT_RUNS if lab.keeps_runs else 0)
         self.view = widgets.HTML()
         self._namespace = namespace
@@ -127,16 +129,19 @@ class Panel:
 
     def _show(self, run: Any) -> None:
         sentence = self.lab.describe(run)
-        self.png = self._canvas.png(run, list(self.earlier))
+        self.picture = self._canvas.picture(run, list(self.earlier))
         self.alt = f"{self.lab.alt} {sentence}"
         earlier = "".join(
             f'<div style="opacity:.75">Earlier: {markup.to_html(self.lab.describe(old))}</div>'
             for old in self.earlier
         )
-        self.view.value = image_tag(self.png, self.alt, "course-lab-picture") + markup.panel(
+        self.view.value = self._picture_tag() + markup.panel(
             f'<div role="status">{markup.to_html(sentence)}</div>{earlier}'
         )
         self._run, self._shown_at = run, time.monotonic()
+
+    def _picture_tag(self) -> str:
+        return image_tag(self.picture, self.alt, "course-lab-picture", MIME_TYPE)
 
     def _report(self, error: Exception) -> None:
         self.error = f"This run stopped with {type(error).__name__}: {error}"
@@ -145,7 +150,7 @@ class Panel:
             blank = isinstance(error, NotImplementedError)
             cause = f"Your `{name}` is not written yet." if blank else self.error
             self.error = f'{cause}\nPass its check first, or untick "Use my {name}".'
-        last = image_tag(self.png, self.alt, "course-lab-picture") if self.png else ""
+        last = self._picture_tag() if self.picture else ""
         self.view.value = last + markup.panel(markup.to_html(self.error), markup.RED)
 
     def _forget(self) -> None:
