@@ -72,7 +72,7 @@ def decoder_diagram() -> None:
         (2, 0, "GRU: queries\n(length, d)", ORANGE),
         (2, 1, "attention\n(length, d)", GREEN),
         (3, 1, "join the two\n(length, 2d)", GREEN),
-        (4, 1, "dense\n(length, tokens)", GREEN),
+        (4, 1, "dense\n(length,\nvocabulary)", GREEN),
     ]:
         _box(axes, x, y, text, colour)
     for x, y in [(0, 2), (1, 2), (0, 0), (1, 0), (2, 1)]:

@@ -3,6 +3,7 @@
 from course.exercises.final_project import (
     concepts,
     curves,
+    decoder,
     decoding,
     held_out,
     images,
@@ -26,7 +27,7 @@ EXERCISES = [
     images.FEATURES,
     held_out.TRANSFER,
     reporting.CONFUSION,
-    models.DECODER,
+    decoder.DECODER,
     held_out.CAPTIONER,
     concepts.EVIDENCE,
     reporting.DESCRIBE,

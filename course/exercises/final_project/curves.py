@@ -83,8 +83,8 @@ PLOT = Exercise(
     "The curves",
     [Part("four curves", _draws_four_curves), Part("labels and a legend", _is_labelled)],
     [
-        "`plt.subplots(1, 2)` gives a figure and two axes: one for loss, one for accuracy.",
-        "Give each line a `label`, and then ask its axes for a legend.",
+        "Get the loss panel right first. The other is the same, with two other keys.",
+        "A legend lists only lines that have a `label`, and each panel needs its own axis labels.",
     ],
     [KnownError("unknown-key", r"^KeyError", f"The history's keys are {', '.join(KEYS)}.")],
 )

@@ -152,8 +152,9 @@ def _beats_the_baselines(attempt: Attempt) -> None:
         raise Wrong(
             "no-better-than-the-class",
             got=f"{score:.0%} exactly right, which is not 5 points above both baselines",
-            likely="The captions say little that the class alone does not. Train for longer, and "
-            "make sure that the decoder gets the whole grid.",
+            likely="The captions say little that the class alone does not. If validation token "
+            "accuracy was above 85%, compare how features are made here and in training. If not, "
+            "train for longer, and make sure that the decoder gets the whole grid.",
         )
 
 
@@ -164,9 +165,10 @@ def _caption_tier(needed: float) -> Part:
             raise Wrong(
                 "too-few-exact",
                 got=f"{score:.0%} exactly right, where this part needs {needed:.0%}",
-                likely="Print some wrong captions. If items are confused, try another block or more"
-                " "
-                "epochs; if their order is, the decoder cannot tell one place from another.",
+                likely="Print some wrong captions. If items are confused, try another block or "
+                "more epochs; if their order is, the decoder cannot tell one place from another. "
+                "One that squeezes the picture into a single vector learns slowly: let each step "
+                "attend to the grid.",
             )
 
     return Part(f"{needed:.0%} exactly right", test, 2)

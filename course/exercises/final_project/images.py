@@ -9,6 +9,7 @@ from course.checking import Attempt, Exercise, KnownError, Part, Wrong, close, t
 from course.data.pictures import SIDE
 from course.data.pretrained import IMAGENET_DEVIATION, IMAGENET_MEAN, pretrained_base
 from course.data.scenes import scenes
+from course.exercises.final_project.held_out import notebook_pictures
 
 
 def _ramps(corners: Any, height: int, width: int) -> Any:
@@ -93,8 +94,29 @@ def _extracts(attempt: Attempt) -> None:
         "not-the-bases-features",
         got=f"{shown}, which match no block of the pretrained base",
         likely="Give the base the 96-pixel pictures, scaled once by its own rule, and run it as "
-        "for prediction. Its weights must stay as they came.",
+        "for prediction, with its weights as they came. Return the block's output unchanged: any "
+        "standardising or pooling of the features comes later.",
     )
+
+
+def _gives_a_block(attempt: Attempt) -> None:
+    attempt.once("block", lambda: _extracts(attempt))
+
+
+def _caches_both_splits(attempt: Attempt) -> None:
+    _gives_a_block(attempt)
+    for split in ("train", "validation"):
+        count = len(notebook_pictures(attempt, split))
+        cached = attempt.value(f"{split}_features")
+        shape = tuple(np.shape(cached))
+        # Several views of each picture are welcome too.
+        if len(shape) != 4 or not shape[0] or shape[0] % count:
+            raise Wrong(
+                "not-cached",
+                got=f"shape {shape}, where `{split}` has {count} pictures",
+                likely=f"Keep a grid of features for every picture of `{split}`, in order, so "
+                "that they line up with its labels and captions.",
+            )
 
 
 PREPARE = Exercise(
@@ -112,7 +134,10 @@ FEATURES = Exercise(
     "cache-the-features",
     "Features from the pretrained base",
     "A classifier on borrowed features",
-    [Part("a block's grid, from rightly scaled pixels", _extracts, 2)],
+    [
+        Part("a block's grid, from rightly scaled pixels", _gives_a_block),
+        Part("both splits are cached", _caches_both_splits),
+    ],
     [
         "A `keras.Model` can be made from any input and output that are already connected: here, "
         "the base's input and one block's output. Make it once, outside the function.",

@@ -92,6 +92,11 @@ def _averages_over_words(attempt: Attempt, name: str) -> None:
                 "The padding adds nothing to the total, but it is still in the count below it.",
             ),
             Mistake(
+                "padding-in-the-total",
+                values.sum() / real.count(),
+                "The count leaves the padding out, but the total above it still includes it.",
+            ),
+            Mistake(
                 "end-token-left-out",
                 values[targets > END].mean(),
                 "The end token was left out with the padding. Knowing when to stop counts.",

@@ -4,7 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
+from course.checking import (
+    Attempt,
+    Exercise,
+    KnownError,
+    Mistake,
+    Part,
+    Wrong,
+    brief,
+    close,
+    to_array,
+)
 
 PAD, START, END, UNKNOWN = range(4)
 MARKERS = ("<pad>", "<start>", "<end>", "<unknown>")
@@ -68,6 +78,14 @@ def _encodes(attempt: Attempt, count: int, spare: int, stranger: bool = False) -
             "A word outside the vocabulary became padding. It has a token of its own.",
         ),
     ]
+    row = to_array(got)
+    if row.ndim == 1 and len(row) != length and not any(close(row, s.value) for s in slips):
+        raise Wrong(
+            "wrong-length",
+            got=f"{len(row)} ids, but there should be {length}",
+            likely="There is one id for each word, not each letter, and the row is filled up to "
+            "the parameter `length`, not the notebook's `LENGTH`.",
+        )
     attempt.compare(got, padded(*whole), slips)
 
 

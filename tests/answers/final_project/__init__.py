@@ -5,6 +5,7 @@ WRONG = text.WRONG | classifying.WRONG | captioning.WRONG
 
 CLAIMS = {
     "the training images take 221 MB": "round(train.images.nbytes / 1e6) == 221",
+    "dividing them by 255 takes 1.8 GB": "round(8 * train.images.size / 1e9, 1) == 1.8",
     "the toy gets well over half of the tokens": "toy_history.history['accuracy'][-1] > 0.6",
     "the toy is nearly always wrong": "exact_share(toy_captions, validation) < 0.1",
     "a very good design reaches about 85%": "scores['captioner']['exactly right (%)'] > 83",

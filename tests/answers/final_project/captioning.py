@@ -48,6 +48,13 @@ def evidence(letters):
     return f"perfect_but_nonsense, best_evidence, below_the_class_baseline = {letters!r}"
 
 
+def standardising(*lines):
+    return decoder().replace(
+        "grid = layers.BatchNormalization(momentum=0.8)(features)", "; ".join(lines)
+    )
+
+
+NEW, ADAPT = "scale = layers.Normalization()", "scale.adapt(train_features[:64])"
 FIT = "decoder.fit([train_features, x], y, epochs=3, batch_size=64, verbose=0)"
 BOTH = "class_names[label], captions[0]"
 
@@ -55,6 +62,9 @@ RIGHT = {
     "design-a-decoder": [
         decoder(words="layers.MultiHeadAttention(2, 8)(tokens, tokens, use_causal_mask=True)"),
         decoder(seen="layers.RepeatVector(length)(layers.Flatten()(grid))"),
+        standardising(NEW, ADAPT, "grid = scale(features)"),
+        standardising(NEW, "grid = scale(features)", ADAPT),
+        standardising("grid = scale(features)") + f"{NEW}; {ADAPT}",
         decoder(
             seen="layers.Attention()([layers.Dense(48)(words), places])",
             embedding="layers.Embedding(vocabulary_size, 8, mask_zero=True)",
@@ -90,6 +100,7 @@ WRONG = {
                 "[words, words + 0 * keras.ops.mean(places, (1, 2), keepdims=True)]",
             ),
         ),
+        ("fixed-input-size", decoder().replace("Input(feature_shape)", "Input((6, 6, 48))")),
         ("embedding-too-small", decoder(embedding="layers.Embedding(vocabulary_size - 1, 8)")),
         ("padding-scored", decoder(loss=WITHOUT_PADDING.replace(", ignore_class=0", ""))),
         ("logits-as-probabilities", decoder(loss=WITHOUT_PADDING.replace("True", "False"))),

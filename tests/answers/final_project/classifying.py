@@ -36,6 +36,13 @@ def plot(keys='"loss", "val_loss"', others='"accuracy", "val_accuracy"', extra="
     """
 
 
+def cached(train="train.images", validation="validation.images"):
+    return f"""
+    train, validation = train[:12], validation[:5]
+    train_features, validation_features = extract_features({train}), extract_features({validation})
+    """
+
+
 def features(scaled, result="part(x)"):
     return f"""
     base = pretrained_base()
@@ -134,12 +141,13 @@ RIGHT = {
     ],
     "diagnose-project-curves": [runs("cadb"), runs(["C", "(a)", "d.", "B"])],
     "cache-the-features": [
-        features(STANDARDISED, "part.predict(x, verbose=0)"),
+        features(STANDARDISED, "part.predict(x, verbose=0)") + cached(),
         """
-        mean, deviation = 255 * IMAGENET_MEAN, 255 * IMAGENET_DEVIATION
-        rule = layers.Normalization(mean=mean, variance=deviation**2)
-        extract_features = keras.Sequential([rule, pretrained_base()])
-        """,
+    mean, deviation = 255 * IMAGENET_MEAN, 255 * IMAGENET_DEVIATION
+    rule = layers.Normalization(mean=mean, variance=deviation**2)
+    extract_features = keras.Sequential([rule, pretrained_base()])
+    """
+        + cached(),
     ],
     "train-on-borrowed-features": [
         linear_head("f.reshape(len(f), -1)", "[class_names[i] for i in predicted]"),
@@ -220,6 +228,8 @@ WRONG = {
     ],
     "cache-the-features": [
         ("scaled-for-the-wrong-network", features("prepare(images, 96)")),
+        ("not-cached", features(STANDARDISED) + cached(train="train.images[:3]")),
+        ("not-cached", features(STANDARDISED) + cached(validation="train.images")),
         ("not-a-grid", features(STANDARDISED, "np.mean(part(x), axis=(1, 2))")),
         ("not-the-bases-features", "extract_features = lambda images: prepare(images, 6)"),
     ],

@@ -91,6 +91,7 @@ WRONG = {
     "encode-a-caption": [
         ("no-markers", encode("ids")),
         ("no-end-token", encode("[1] + ids")),
+        ("wrong-length", encode("[1] + ids + [2] + [0] * (LENGTH - len(ids) - 2)")),
         ("end-after-padding", encode("[1] + ids + [0] * (length - len(ids) - 2) + [2]")),
         ("lookup-fails", encode("[1] + ids + [2]", "vocabulary.index(w)")),
         (
@@ -113,6 +114,7 @@ WRONG = {
     "scores-without-padding": [
         ("padding-scored", scores("losses.mean()")),
         ("padding-scored", scores("losses[real].mean()", "hits.mean()")),
+        ("padding-in-the-total", scores("losses[real].mean()", "hits.sum() / real.sum()")),
         ("divided-by-all-positions", scores("(losses * real).mean()")),
         ("end-token-left-out", scores("losses[targets > 2].mean()")),
         ("averaged-by-caption", scores("((losses * real).sum(1) / real.sum(1)).mean()")),
