@@ -78,7 +78,7 @@ def transfer() -> None:
 
 
 def unrolled() -> None:
-    axes = _sheet((-1, 4), (-1.3, 1.3), 2.2)
+    axes = _sheet((-1.1, 4.25), (-1.3, 1.3), 2.2)
     axes.text(-0.85, 0, "$h_0 = 0$", ha="center", va="center")
     for step in range(4):
         _box(axes, (step, 0), "W, U, b", BLUE)

@@ -31,7 +31,9 @@ def titled_images(images: Mapping[str, Any]) -> None:
     size = (min(8.4, 2.4 * len(images)), 2.5)
     _, row = plt.subplots(1, len(images), figsize=size, layout="constrained")
     for axes, (title, image) in zip(row, images.items(), strict=True):
-        axes.imshow(image, "gray")
+        # In a map with negative values, zero is always mid-grey.
+        limit = np.abs(np.asarray(image)).max()
+        axes.imshow(image, "gray", vmin=-limit if np.asarray(image).min() < 0 else 0, vmax=limit)
         axes.set_title(title, size=10)
         axes.set_xlabel("Column")
         axes.locator_params(integer=True, nbins=5)

@@ -77,12 +77,14 @@ class Attention(Lab[Run]):
         edges = np.arange(len(WORDS) + 1) - 0.5
         blank = np.zeros((len(WORDS), len(WORDS)))
         self._map = self.moving(grid.pcolormesh(edges, edges, blank, cmap="Blues", vmin=0, vmax=1))
-        figure.colorbar(self._map, label="Weight")
+        figure.colorbar(self._map).ax.set_title("Weight", size=10)
         self._row = self.moving(grid.plot([], [], color="C1", linewidth=2)[0])
         grid.set(xlim=edges[[0, -1]], ylim=edges[[-1, 0]], ylabel="Query: the word that looks")
         grid.set_yticks(PLACES, WORDS)
         self._bars = [self.moving(bar) for bar in bars.bar(PLACES, 0, label="this row")]
-        self._before = self.moving(bars.plot([], [], "_", color="0.4", ms=16, label="earlier")[0])
+        self._before = self.moving(
+            bars.plot([], [], "_", color="0.4", ms=16, label="earlier settings")[0]
+        )
         bars.set(ylim=(0, 1.05), ylabel="Weight")
         bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
         for axes in (grid, bars):

@@ -2,6 +2,7 @@ from course.checking import Drill, Exercise
 from course.exercises.architectures import (
     attention,
     autoencoders,
+    channels,
     cnn,
     concepts,
     convolution,
@@ -17,7 +18,7 @@ EXERCISES: list[Exercise] = [
     convolution.MAX_POOL,
     counting.SIZES,
     counting.PARAMETERS,
-    convolution.CHANNELS_LAST,
+    channels.CHANNELS_LAST,
     cnn.BUILD_CNN,
     concepts.SHIFTS,
     recurrence.STEP_BY_HAND,

@@ -109,6 +109,11 @@ def _attention_slips(q: Any, k: Any, v: Any) -> Iterator[Mistake]:
     yield from _scaling_slips(q, k, v)
     scores = np.inner(q, k) / math.sqrt(k.shape[1])
     yield Mistake("no-softmax", scores @ v, "The scores were used as weights, with no softmax.")
+    yield Mistake(
+        "scaled-after-softmax",
+        _keras_attention(q, k, v, scale=1.0) / math.sqrt(k.shape[1]),
+        "The division comes too late. It is the scores that are scaled, before the softmax.",
+    )
     for axis in (0, None):
         yield Mistake(
             "softmax-wrong-axis",
@@ -129,6 +134,9 @@ def _matches_keras(attempt: Attempt) -> None:
 def _hides_the_future(attempt: Attempt) -> None:
     q, k, v = _tokens(attempt, 5, 5, 3)
     before = to_array(attempt.call("causal_attention", Q=q, K=k, V=v))
+    if before.shape == (len(v), 1, v.shape[1]):
+        likely = "Each token's result is a grid of one row. Join those rows, with no extra axis."
+        raise Wrong("rows-not-joined", got=f"shape {before.shape}", likely=likely)
     if before.shape != v.shape:
         attempt.compare(before, _keras_attention(q, k, v, is_causal=True))
     if not np.isfinite(before).all():
@@ -220,8 +228,8 @@ CAUSAL = Exercise(
     ],
     [
         "Which score does a softmax turn into a weight of exactly 0?",
-        "`np.tri(n, dtype=bool)` is true on and below the diagonal, and `np.where` chooses "
-        "between two values. Do it before the softmax.",
+        "Row `i` of the scores belongs to token `i`, so the future lies above the diagonal. "
+        "Replace those scores before the softmax.",
     ],
     stand_ins={"attention": _keras_attention},
 )

@@ -61,6 +61,12 @@ def _poor_reconstruction(rebuilt: Any, test: Any) -> Wrong:
             "The pixels add up to 1. A softmax shares one total; each pixel needs its own range."
         )
         return Wrong("softmax-output", got=got, likely=likely)
+    if np.abs(rebuilt - 0.5).mean() < 0.05:
+        likely = (
+            "Every pixel is mid-grey, as from an untrained decoder. Return the very halves that "
+            "`fit` trained: each call of `new_halves` makes new ones."
+        )
+        return Wrong("untrained", got=got, likely=likely)
     if rebuilt.max() > 3 or np.mean(rebuilt > 0.99) > 0.3:
         likely = (
             "The targets seem to run to 255. A sigmoid can never pass 1, so it sticks there; "
@@ -111,6 +117,9 @@ def _noise_is_as_asked(attempt: Attempt) -> None:
     if min(noise.std(axis=0).mean(), noise.std(axis=1).mean()) < 0.1 * noise.std() + 1e-6:
         likely = "Pixels or images share their noise. Every pixel needs a draw of its own."
         raise Wrong("shared-noise", got="the same noise in many places", likely=likely)
+    if np.mean(noise == 0) > 0.3:
+        likely = "The noise was clipped before it was added, so it can only brighten a pixel."
+        raise Wrong("noise-clipped", got="many pixels with no noise at all", likely=likely)
     if abs(noise.std() / deviation - 1) > 0.1 or abs(noise.mean()) > 0.1 * deviation:
         got = f"noise with mean {noise.mean():.3f} and deviation {noise.std():.3f}"
         likely = "The noise should have a mean of 0 and the deviation that was passed in."
@@ -170,7 +179,8 @@ def _flags_above_the_quantile(attempt: Attempt) -> None:
             Mistake(
                 "rate-ignored",
                 new > ranked[-1],
-                "That threshold allows no false alarm at all, whatever the rate.",
+                "The threshold is too high for this rate. It should move with `false_alarm_rate`: "
+                "neither a fixed share nor the largest error will do.",
             ),
         ]
         attempt.compare(got, expected, slips)

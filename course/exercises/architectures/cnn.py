@@ -79,11 +79,14 @@ def _computes_the_function(attempt: Attempt) -> None:
         raise Wrong("no-softmax", got=shown, likely=likely)
     if close(got, ops.softmax(_scores(images, weights, ops.average_pool)), atol=1e-4):
         raise Wrong("average-pooling", got=shown, likely="The pools average. Use max pooling.")
+    if close(got, ops.softmax(_scores(images / 255, weights, ops.max_pool)), atol=1e-4):
+        likely = "The model divides the pixels by 255, but they already run from 0 to 1."
+        raise Wrong("scaled-twice", got=shown, likely=likely)
     raise Wrong(
         "wrong-activations",
         got=shown,
         likely="Check that both convolutions and the hidden dense layer have a ReLU: like "
-        "`Dense`, `Conv2D` has no activation unless you give it one. Do not rescale the pixels.",
+        "`Dense`, `Conv2D` has no activation unless you give it one. Add no other step.",
     )
 
 
@@ -106,6 +109,11 @@ BUILD_CNN = Exercise(
         "Call `build_cnn().summary()` in a new cell, and compare each shape with the diagram.",
     ],
     [
+        KnownError(
+            "activation-as-stride",
+            r"Received strides=[a-z]",
+            "The third argument of `Conv2D` is the stride. Give the activation by its keyword.",
+        ),
         KnownError(
             "map-shrank-to-nothing",
             r"(?i)(zero or )?negative",

@@ -46,8 +46,8 @@ SHIFTS = Exercise(
             {
                 "a": (
                     "expects-invariance",
-                    "The filters do find the same strokes, but they report them in new places. "
-                    "Think about what the layers after `Flatten` make of that.",
+                    "The filters do find the same strokes, but finding them is not the whole job. "
+                    "Follow a moved stroke through the rest of the network.",
                 ),
                 "c": (
                     "pooling-removes-position",
@@ -72,7 +72,7 @@ SHIFTS = Exercise(
 SEQUENCES = Exercise(
     "sequence-judgement",
     "Splits and gates",
-    "Gates",
+    "Sequences: recurrent networks",
     [
         choice(
             "why_split_by_time",
@@ -140,8 +140,8 @@ TRANSFORMERS = Exercise(
                 ),
                 "c": (
                     "outputs-stay-in-place",
-                    "Each output row belongs to one query, so it goes wherever its token goes. "
-                    "Only an average over the rows would stay the same.",
+                    "That holds for an average over the rows, but each row is made from one query. "
+                    "Whose query makes the first row now?",
                 ),
             },
         ),

@@ -1,4 +1,4 @@
-"""Convolution, pooling and channel order in NumPy."""
+"""Convolution and pooling in NumPy."""
 
 from typing import Any
 
@@ -19,6 +19,39 @@ FLOAT_SIZE = KnownError(
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer",
     "A size must be an integer. `/` always gives a float; `//` divides and rounds down.",
 )
+ARRAY_FOR_A_NUMBER = KnownError(
+    "window-not-reduced",
+    r"setting an array element with a sequence|truth value of an array",
+    "A window must come down to one number. Python's own `sum` and `max` go only through its "
+    "rows; NumPy's go through the whole grid.",
+)
+
+
+def _compare_maps(attempt: Attempt, got: Any, expected: Array, slips: list[Mistake]) -> None:
+    """Compare, knowing also the slips that any loop over windows invites."""
+    if to_array(got).ndim > 2 and np.shape(got)[:2] == expected.shape:
+        shown = f"shape {np.shape(got)}, but it should have shape {expected.shape}"
+        raise Wrong(ARRAY_FOR_A_NUMBER.id, got=shown, likely=ARRAY_FOR_A_NUMBER.likely)
+    side = min(expected.shape)
+    loop_slips = [
+        Mistake(
+            "last-window-missed",
+            expected[:-1, :-1],
+            "The last row and column are missing. Count the starting place too, and remember "
+            "that `range` stops before its end.",
+        ),
+        Mistake(
+            "assumes-a-square",
+            expected[:side, :side],
+            "The result is square and the image is not. Work out height and width separately.",
+        ),
+        Mistake(
+            "map-is-flat",
+            expected.ravel(),
+            "The numbers are right, but in one long row. Keep a row for each row of windows.",
+        ),
+    ]
+    attempt.compare(got, expected, [*slips, *loop_slips], atol=1e-3)
 
 
 def _image(attempt: Attempt, height: int, width: int) -> Array:
@@ -33,7 +66,8 @@ def _compare_convolution(attempt: Attempt, shape: tuple[int, int], side: int, st
     expected, every = feature_map(image, kernel, stride), feature_map(image, kernel)
     rows, columns = expected.shape
     matrix_product = np.tile(kernel.sum(axis=1), (side, 1))
-    attempt.compare(
+    _compare_maps(
+        attempt,
         got,
         expected,
         [
@@ -51,11 +85,6 @@ def _compare_convolution(attempt: Attempt, shape: tuple[int, int], side: int, st
                 feature_map(image, matrix_product, stride),
                 "That is a matrix product. Each pixel meets only the weight that lies over it.",
             ),
-            Mistake(
-                "last-window-missed",
-                expected[:-1, :-1],
-                "The last row and column are missing. Count the kernel's starting place too.",
-            ),
             Mistake("stride-ignored", every, "The kernel moves one pixel whatever the stride."),
             Mistake(
                 "stride-only-in-size",
@@ -68,7 +97,6 @@ def _compare_convolution(attempt: Attempt, shape: tuple[int, int], side: int, st
                 "The results have lost their fractions. The output array holds integers.",
             ),
         ],
-        atol=1e-3,
     )
 
 
@@ -95,7 +123,8 @@ def _compare_pooling(attempt: Attempt, shape: tuple[int, int], size: int) -> Non
         return every[:rows:stride, :columns:stride]
 
     expected = pooled(ndimage.maximum_filter)
-    attempt.compare(
+    _compare_maps(
+        attempt,
         got,
         expected,
         [
@@ -108,6 +137,11 @@ def _compare_pooling(attempt: Attempt, shape: tuple[int, int], size: int) -> Non
                 "squares-overlap",
                 pooled(ndimage.maximum_filter, stride=1),
                 "The squares overlap. Each should start where the one before it ends.",
+            ),
+            Mistake(
+                "stride-only-in-size",
+                pooled(ndimage.maximum_filter, stride=1)[: len(expected), : expected.shape[1]],
+                "The output has the right size, but the squares start only one pixel apart.",
             ),
             Mistake(
                 "keeps-partial-squares",
@@ -138,36 +172,6 @@ def _pools_with_leftovers(attempt: Attempt) -> None:
         _compare_pooling(attempt, shape, size)
 
 
-def _moves_channels(attempt: Attempt) -> None:
-    for shape in ((2, 3, 4, 5), (4, 1, 6, 3)):
-        batch = attempt.rng.permutation(np.prod(shape)).reshape(shape)
-        got = to_array(attempt.call("channels_last", batch=batch))
-        expected = np.einsum("nchw->nhwc", batch)
-        if got.shape == batch.shape:
-            likely = "The axes are in their old order. NumPy returns a new view: return that."
-            raise Wrong("axes-unmoved", got=f"shape {got.shape}", likely=likely)
-        mistakes = [
-            Mistake(
-                "reshaped",
-                batch.reshape(expected.shape),
-                "The shape is right and the pictures are scrambled. `reshape` keeps the numbers "
-                "in their old order; the axes themselves must move.",
-            ),
-            Mistake(
-                "height-and-width-swapped",
-                batch.swapaxes(1, 3),
-                "The channels are last, but height and width have changed places.",
-            ),
-            Mistake(
-                "moved-the-other-way",
-                np.einsum("nhwc->nchw", batch),
-                "That is the opposite conversion: it brings the last axis forward.",
-            ),
-            Mistake("all-axes-reversed", batch.T, "That reverses every axis, the images' too."),
-        ]
-        attempt.compare(got, expected, mistakes)
-
-
 CONVOLVE = Exercise(
     "convolve-an-image",
     "Convolution",
@@ -179,7 +183,7 @@ CONVOLVE = Exercise(
         "from the window and the kernel.",
         "`range` takes a step as its third argument. The last start must leave the kernel room.",
     ],
-    [PAST_THE_EDGE, FLOAT_SIZE],
+    [PAST_THE_EDGE, FLOAT_SIZE, ARRAY_FOR_A_NUMBER],
 )
 
 MAX_POOL = Exercise(
@@ -194,21 +198,11 @@ MAX_POOL = Exercise(
     [
         PAST_THE_EDGE,
         FLOAT_SIZE,
+        ARRAY_FOR_A_NUMBER,
         KnownError(
             "leftovers-not-dropped",
             r"cannot reshape array",
             "The image does not divide into whole squares. Cut off the leftovers first.",
         ),
-    ],
-)
-
-CHANNELS_LAST = Exercise(
-    "channels-last",
-    "Channel order",
-    "Channel order",
-    [Part("moves the channels to the end", _moves_channels)],
-    [
-        "Number the four axes from 0. In which order should they appear in the result?",
-        "Look up `np.transpose` or `np.moveaxis`.",
     ],
 )

@@ -143,8 +143,8 @@ PARAMETERS = Exercise(
     "Parameters of a convolution",
     "Sizes and parameters",
     [
-        by_hand("parameters_first", convolution_parameters(5, 1, 16)),
-        by_hand("parameters_second", convolution_parameters(3, 16, 32)),
+        by_hand("parameters_first", convolution_parameters(5, 1, 12)),
+        by_hand("parameters_second", convolution_parameters(3, 12, 20)),
     ],
     [
         "Count the numbers in one filter, then multiply by the number of filters.",

@@ -12,6 +12,7 @@ from course.exercises.architectures.reading import pair
 SECTION = "Forecasting bike rentals"
 WINDOW, WEEK, FIRST_TEST_HOUR = 24, 168, 304 * 24
 PASS_SHARE = 0.9
+NO_TARGET = "There is one window too many. The last has no value after it to be its target."
 
 
 def _windows(series: Any, length: int) -> tuple[Any, Any]:
@@ -34,6 +35,7 @@ def _cuts_windows(attempt: Attempt) -> None:
             )
         slips = [
             Mistake("last-window-missed", x[:-1], "The last value is never a target: one short."),
+            Mistake("window-without-target", _windows(np.append(series, 0), length)[0], NO_TARGET),
             Mistake(
                 "windows-do-not-overlap",
                 x[::length],
@@ -115,6 +117,7 @@ WINDOWS = Exercise(
         "Loop over the positions of the targets, and slice backwards from each. Indexing with "
         "`None` adds an axis.",
     ],
+    [KnownError("window-without-target", r"is out of bounds for axis 0", NO_TARGET)],
 )
 
 FORECASTER = Exercise(

@@ -1,12 +1,23 @@
 """The plain recurrent layer, by hand and in NumPy."""
 
 from collections.abc import Iterator
+from functools import reduce
 from math import tanh
 from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, Mistake, Part, Problem, by_hand
+from course.checking import (
+    Attempt,
+    Drill,
+    Exercise,
+    KnownError,
+    Mistake,
+    Part,
+    Problem,
+    Wrong,
+    by_hand,
+)
 from course.exercises.architectures.drawing import small_numbers, unambiguous
 
 SECTION = "A state that carries the past"
@@ -14,6 +25,7 @@ SECTION = "A state that carries the past"
 
 def recurrent_step(x: float, h: float, w: float, u: float, b: float) -> Problem:
     z = x * w + h * u + b
+    lost_sign = Mistake("sign-lost", tanh(z - 2 * h * u), "The old state has lost its minus sign.")
     return Problem(
         f"A one-unit recurrent layer has `W = {w}`, `U = {u}` and `b = {b}`. Its state is {h} and "
         f"it reads {x}. What is its new state, to three decimal places?",
@@ -32,6 +44,7 @@ def recurrent_step(x: float, h: float, w: float, u: float, b: float) -> Problem:
                 tanh(x * w + h + b),
                 "The previous state went in as it was. It has a weight of its own.",
             ),
+            *([lost_sign] if h < 0 else []),
         ],
         f"Sum: `{x} × {w} + {h} × {u} + {b} = {z:.2f}`\nState: `tanh({z:.2f}) = {tanh(z):.3f}`",
         tolerance=0.001,
@@ -73,6 +86,11 @@ def _slips(sequence: Any, w: Any, u: Any, b: Any) -> Iterator[Mistake]:
     )
     yield Mistake("no-bias", _keras_state(sequence, [w, u, 0 * b]), "The bias is missing.")
     yield Mistake(
+        "states-added-up",
+        reduce(lambda h, drive: h + np.tanh(drive + h @ u), sequence @ w + b, 0 * b),
+        "Each new state was added to the old one. It should replace it.",
+    )
+    yield Mistake(
         "every-state",
         _keras_state(sequence, [w, u, b], return_sequences=True),
         "Those are the states after every step. Return only the last.",
@@ -80,12 +98,18 @@ def _slips(sequence: Any, w: Any, u: Any, b: Any) -> Iterator[Mistake]:
 
 
 def _matches_keras(attempt: Attempt) -> None:
-    for steps, features, units in ((3, 2, 3), (5, 3, 4)):
+    for steps, features, units in ((4, 2, 3), (5, 3, 4)):
         shapes = [(steps, features), (features, units), (units, units), (units,)]
         sequence, w, u, b = (small_numbers(attempt.rng, *shape) for shape in shapes)
         got = attempt.call("final_state", sequence=sequence, W=w, U=u, b=b)
         if np.shape(got) == (1, units):
             got = got[0]
+        if np.shape(got) == u.shape:
+            likely = (
+                "The state has taken the shape of `U`. It should start as a row, one zero for "
+                "each unit, and meet `U` in a matrix product, not element by element."
+            )
+            raise Wrong("state-became-a-grid", got=f"shape {u.shape}", likely=likely)
         expected = _keras_state(sequence, [w, u, b])
         attempt.compare(got, expected, _slips(sequence, w, u, b), atol=1e-5)
 
@@ -109,6 +133,13 @@ FINAL_STATE = Exercise(
     [
         "Begin with one zero for each unit. Which argument tells you how many units there are?",
         "A `for` loop over a 2-D array gives its rows. Each pass replaces the state.",
+    ],
+    [
+        KnownError(
+            "state-is-one-number",
+            r"does not have enough dimensions",
+            "`@` was given a single number. The state starts as a row: one zero for each unit.",
+        )
     ],
 )
 

@@ -7,6 +7,7 @@ import numpy as np
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, close
 from course.checking.keras_models import compiled_loss, outputs, require_model
 
+HEAD_RATE = 0.01
 LARGEST_FINE_TUNING_RATE = 1e-4
 
 LOSS_AND_LABELS = KnownError(
@@ -37,7 +38,8 @@ def _applies_the_rule(attempt: Attempt) -> None:
             Mistake(
                 "brackets-missing",
                 images / 255 - mean / deviation,
-                "Only the mean was divided by the deviation. Division comes before subtraction.",
+                "Only the mean was divided by the deviation. Python divides before it subtracts, "
+                "unless brackets say otherwise.",
             ),
             Mistake(
                 "divided-last",
@@ -45,7 +47,7 @@ def _applies_the_rule(attempt: Attempt) -> None:
                 "The steps are out of order: the mean was taken from pixels that run to 255.",
             ),
         ]
-        otherwise = "Use the mean and deviation that are passed in, never the images' own."
+        otherwise = "Use the mean and deviation that are passed in, and no others."
         attempt.compare(got, expected, slips, otherwise=otherwise, atol=1e-4)
 
 
@@ -74,7 +76,8 @@ def _moved_by_a_step(model: Any, batch: tuple[Any, Any], layers: list[Any]) -> l
 
 
 def _headed_model(attempt: Attempt) -> tuple[Any, Any, tuple[Any, Any]]:
-    base, classes = _tiny_base(), int(attempt.rng.integers(3, 8))
+    # Never 4, the size of the batch, where a loss that does not suit the labels could broadcast.
+    base, classes = _tiny_base(), int(attempt.rng.choice([3, 5, 6, 7]))
     model = require_model(attempt.call("add_head", base=base, n_classes=classes))
     batch = _batch(attempt, classes)
     got = outputs(model, batch[0])
@@ -95,7 +98,28 @@ def _headed_model(attempt: Attempt) -> tuple[Any, Any, tuple[Any, Any]]:
 
 
 def _has_a_new_head(attempt: Attempt) -> None:
-    attempt.once("model", lambda: _headed_model(attempt))
+    from scipy.special import softmax
+
+    model, base, (images, _) = attempt.once("model", lambda: _headed_model(attempt))
+    borrowed = {id(weight) for weight in base.weights}
+    head = [weight.numpy() for weight in model.weights if id(weight) not in borrowed]
+    got, maps = outputs(model, images), outputs(base, images)
+    shapes = [weight.shape for weight in head]
+    if shapes != [(maps.shape[-1], got.shape[1]), (got.shape[1],)]:
+        likely = "The head should be one dense layer, which reads one number for each map."
+        raise Wrong("wrong-head", got=f"new weights of shapes {shapes}", likely=likely)
+
+    def matches(features: Any) -> bool:
+        return close(got, softmax(features @ head[0] + head[1], axis=1), atol=1e-5)
+
+    if matches(maps.mean(axis=(1, 2))):
+        return
+    shown = "the right layer sizes, but other outputs than the task's model gives"
+    if matches(maps.max(axis=(1, 2))):
+        likely = "The pooling keeps each map's maximum. The task asks for its average."
+        raise Wrong("max-pooling", got=shown, likely=likely)
+    likely = "There is an extra step. The scenes arrive scaled, and must reach the base unchanged."
+    raise Wrong("extra-step", got=shown, likely=likely)
 
 
 def _trains_only_the_head(attempt: Attempt) -> None:
@@ -109,6 +133,9 @@ def _trains_only_the_head(attempt: Attempt) -> None:
     if not anything_moved:
         likely = "The head is frozen too. Freeze the base alone, not the whole model."
         raise Wrong("head-frozen", got="no weight changed", likely=likely)
+    if not close(rate := float(model.optimizer.learning_rate), HEAD_RATE):
+        likely = 'That is not the task\'s rate. The name `"adam"` alone gives 0.001.'
+        raise Wrong("wrong-rate", got=f"a learning rate of {rate:.2g}", likely=likely)
 
 
 def _thaws_gently(attempt: Attempt) -> None:
@@ -132,7 +159,7 @@ def _thaws_gently(attempt: Attempt) -> None:
         likely = "Layers that were not chosen have thawed. The flag of a model sets all its layers."
         raise Wrong("thawed-too-much", got="more trainable layers than were chosen", likely=likely)
     if not all(layer.trainable for layer in chosen):
-        likely = "A chosen layer is still frozen. Each one's `trainable` must be set."
+        likely = "Set `trainable` on each chosen layer itself, not on the list or the whole model."
         raise Wrong("still-frozen", got="a chosen layer that cannot train", likely=likely)
     *chosen_moved, head_moved = _moved_by_a_step(model, batch, [*chosen, head])
     if not all(chosen_moved) and model.optimizer is first_optimiser:
@@ -158,6 +185,13 @@ SCALING = Exercise(
     [
         "There are two steps, and the mean and deviation belong to the second.",
         "An array of three numbers broadcasts along the last axis, so no loop is needed.",
+    ],
+    [
+        KnownError(
+            "divided-in-place",
+            r"Cannot cast ufunc",
+            "`/=` and `-=` write into the old array, which holds only integers. Make a new one.",
+        )
     ],
 )
 

@@ -58,6 +58,10 @@ WRONG = {
         ("scaled-by-width", changed(ATTENTION, " ** 0.5", "")),
         ("scaled-by-wrong-size", changed(ATTENTION, "Q.shape[-1]", "len(K)")),
         ("softmax-wrong-axis", changed(ATTENTION, "axis=1, keepdims=True", "")),
+        (
+            "scaled-after-softmax",
+            changed(ATTENTION, " / Q.shape[-1] ** 0.5", "", "@ V", "@ V / Q.shape[-1] ** 0.5"),
+        ),
         ("stops-at-weights", changed(ATTENTION, " @ V", "")),
     ],
     "causal-attention": [
@@ -67,6 +71,7 @@ WRONG = {
         ("hides-the-past", changed(CAUSAL, "tril", "triu")),
         ("nan-from-mask", changed(CAUSAL, "1e9", "np.inf")),
         ("unscaled", changed(CAUSAL, " / np.sqrt(Q.shape[1])", "")),
+        ("rows-not-joined", changed(CAUSAL, "weights @ V", "[row[None] @ V for row in weights]")),
         ("ignores-the-past", "def causal_attention(Q, K, V):\n    return V"),
     ],
     "transformer-judgement": [

@@ -65,7 +65,8 @@ WRONG = {
         ("targets-not-scaled", changed(BRIEFLY, "x / 255, x / 255", "x, x")),
         ("not-flattened", changed(BRIEFLY, ".reshape(-1, 784)", "")),
         ("no-targets", changed(BRIEFLY, "x / 255, x / 255", "x / 255")),
-        ("poor-reconstruction", "def train_autoencoder(images, n):\n    return new_halves(n)"),
+        ("poor-reconstruction", changed(BRIEFLY, "x / 255, x / 255", "x / 255, 0 * x")),
+        ("untrained", "def train_autoencoder(images, n):\n    return new_halves(n)"),
         ("wrong-code-size", "def train_autoencoder(images, n):\n    return new_halves(32)"),
     ],
     "repair-the-denoiser": [
@@ -74,6 +75,7 @@ WRONG = {
         ("shared-noise", changed(PAIRS, "(clean.shape)", "()")),
         ("shared-noise", changed(PAIRS, "(clean.shape)", "(784)")),
         ("not-clipped", changed(PAIRS, ".clip(0, 1)", "")),
+        ("noise-clipped", changed(PAIRS, "(clean.shape)", "(clean.shape).clip(min=0)")),
         ("wrong-noise", changed(PAIRS, "standard_normal", "random")),
         ("inputs-are-clean", changed(PAIRS, "noisy.clip(0, 1), clean", "clean, noisy.clip(0, 1)")),
     ],
@@ -82,6 +84,7 @@ WRONG = {
         ("threshold-from-new-data", changed(FLAGS, "tile(validation_errors", "tile(new_errors")),
         ("wrong-tail", changed(FLAGS, "(1 - false_alarm_rate)", "false_alarm_rate")),
         ("percent-for-share", changed(FLAGS, "100 * ", "")),
+        ("rate-ignored", changed(FLAGS, "100 * (1 - false_alarm_rate)", "95")),
         ("flags-the-normal", changed(FLAGS, ">=", "<")),
     ],
 }

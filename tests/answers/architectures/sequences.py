@@ -65,12 +65,20 @@ WRONG = {
         ("state-ignored", "new_state = 0.762"),
         ("no-bias", "new_state = 0.197"),
         ("weights-swapped", "new_state = np.tanh(2 * 0.8 - 0.5 * 0.3 + 0.4)"),
+        ("sign-lost", "new_state = 0.885"),
         ("too-few-decimals", "new_state = 0.54"),
     ],
     "run-a-recurrent-layer": [
         ("state-ignored", changed(STATE, " + np.dot(h, U)", "")),
         ("recurrent-weights-transposed", changed(STATE, "np.dot(h, U)", "np.dot(U, h)")),
         ("returns-in-the-loop", changed(STATE, "    return h", "        return h")),
+        ("states-added-up", changed(STATE, "h = np.tanh", "h += np.tanh")),
+        ("state-became-a-grid", changed(STATE, "np.dot(h, U)", "h * U")),
+        ("state-became-a-grid", changed(STATE, "np.zeros(U.shape[0])", "0")),
+        (
+            "state-is-one-number",
+            changed(STATE, "np.zeros(U.shape[0])", "0", "np.dot(h, U)", "h @ U"),
+        ),
         ("no-tanh", changed(STATE, "np.tanh", "")),
         ("no-bias", changed(STATE, " + b)", ")")),
     ],
@@ -78,6 +86,11 @@ WRONG = {
         ("target-inside-window", changed(WINDOWS, "[i + length]", "[i + length - 1]")),
         ("no-feature-axis", changed(WINDOWS, ".reshape(-1, length, 1)", "")),
         ("last-window-missed", changed(WINDOWS, "- length)", "- length - 1)")),
+        ("window-without-target", changed(WINDOWS, "- length)", "- length + 1)")),
+        (
+            "window-without-target",
+            changed(WINDOWS, "- length)", "- length + 1)", "series[i + length]", "0"),
+        ),
         ("not-a-pair", changed(WINDOWS, ", np.array(y)", "")),
     ],
     "stacked-forecaster": [

@@ -58,6 +58,7 @@ WRONG = {
         ("only-divides-by-255", SCALE.format("images / 255")),
         ("not-divided-by-255", SCALE.format("(images - mean) / deviation")),
         ("brackets-missing", SCALE.format("images / 255 - mean / deviation")),
+        ("divided-in-place", "def scale_for_base(images, mean, deviation):\n    images /= 255"),
         ("divided-last", SCALE.format("(images - mean) / deviation / 255")),
     ],
     "head-on-a-frozen-base": [
@@ -69,6 +70,10 @@ WRONG = {
         ("maps-not-pooled", changed(HEAD, "layers.GlobalAveragePooling2D()", "")),
         ("base-not-used", changed(HEAD, "base(scene, training=False)", "scene")),
         ("loss-does-not-suit-labels", changed(HEAD, "sparse_", "")),
+        ("max-pooling", changed(HEAD, "GlobalAverage", "GlobalMax")),
+        ("wrong-head", changed(HEAD, "GlobalAveragePooling2D", "Flatten")),
+        ("extra-step", changed(HEAD, "base(scene,", "base(layers.Rescaling(1 / 255)(scene),")),
+        ("wrong-rate", changed(HEAD, "keras.optimizers.Adam(0.01)", '"adam"')),
         ("wrong-output-width", changed(HEAD, "Dense(n_classes", "Dense(8")),
     ],
     "unfreeze-for-fine-tuning": [
