@@ -16,8 +16,8 @@ from course.cli import main
 from course.exercises import find_exercise
 from course.grading.command import open_course
 from course.grading.synthetic import SyntheticClass
+from tests.instructor.downloads import write_roster, write_zip
 from tests.notebooks import ROOT
-from tests.office.downloads import write_roster, write_zip
 
 LAB = "01-neuron"
 RELU, SIGMOID, WRITTEN = "relu-activation", "sigmoid-activation", "why-activations"

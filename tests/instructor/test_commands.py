@@ -10,8 +10,8 @@ from filelock import FileLock
 from course.cli import main
 from course.grading import demo
 from course.grading.outcome import Outcome
+from tests.instructor.classroom import LAB, run
 from tests.notebooks import ROOT
-from tests.office.classroom import LAB, run
 
 
 def test_the_closing_table_says_who_needs_attention(graded_once):

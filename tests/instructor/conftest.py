@@ -2,7 +2,7 @@ import pytest
 from nbgrader.coursedir import CourseDirectory
 
 from course.grading.gradebook import open_gradebook
-from tests.office.classroom import Classroom
+from tests.instructor.classroom import Classroom
 
 
 @pytest.fixture(scope="session")

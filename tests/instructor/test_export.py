@@ -1,7 +1,7 @@
 from datetime import datetime
 
-from tests.office.classroom import AUTO_POINTS, LAB, RELU, WRITTEN, run
-from tests.office.downloads import write_roster
+from tests.instructor.classroom import AUTO_POINTS, LAB, RELU, WRITTEN, run
+from tests.instructor.downloads import write_roster
 
 
 def test_no_total_is_shown_until_it_is_final(room):

@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from tests.browser import chromium_page, jupyter_server
-from tests.office.classroom import AUTO_POINTS, LAB, RICH_OUTPUTS, TAG, WRITTEN
+from tests.instructor.classroom import AUTO_POINTS, LAB, RICH_OUTPUTS, TAG, WRITTEN
 
 SERVER = ("jupyter_server",)
 

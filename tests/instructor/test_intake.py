@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from course.errors import CourseError
 from course.grading.intake import download, take_in
 from course.grading.intake.records import Records
-from tests.office.downloads import (
+from tests.instructor.downloads import (
     CANVAS_ROSTER,
     MONDAY,
     MOODLE_WORKSHEET,

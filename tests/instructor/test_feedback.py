@@ -10,8 +10,8 @@ from nbgrader.utils import notebook_hash
 from course.assignments import ASSIGNMENTS
 from course.grading.outcome import Outcome
 from course.grading.pages import inert
+from tests.instructor.classroom import AUTO_POINTS, LAB, SECRETS, TAG, run
 from tests.notebooks import SOURCE
-from tests.office.classroom import AUTO_POINTS, LAB, SECRETS, TAG, run
 
 
 def soup(path):
