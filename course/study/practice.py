@@ -58,7 +58,7 @@ class PracticePanel:
         self.answer = widgets.Text(description="Your answer", continuous_update=False)
         self.question, self.reply = widgets.HTML(), widgets.HTML()
         self.topic.observe(lambda _change: self.ask(), "value")
-        self.answer.observe(lambda change: change.new and self.mark(), "value")
+        self.answer.observe(lambda change: self.mark() if change.new else None, "value")
         entry = [self.answer, button("Check", self.mark), button("Next question", self.ask)]
         row = widgets.Box(entry, layout={"flex_flow": "row wrap"})
         self.widget = widgets.VBox([self.topic, self.question, row, self.reply])
