@@ -115,13 +115,13 @@ def _run(decoder: Any, features: Any, tokens: Any) -> tuple[Any, Any]:
 class CaptionsLab(Lab[Run]):
     title = "Where each word comes from"
     prediction = Prediction(
-        "You hand a trained captioner a blank picture. What does it write?",
-        ["Nothing", "A jumble of words", "A fluent caption of things that are not there"],
+        "You hand a trained captioner a blank picture. What can you count on it to write?",
+        ["An empty caption", "That the picture is blank", "Neither: it has never met one"],
         'Step through the words of a few pictures. Then set "Shown" to "blank".',
-        "Almost always a fluent caption. Every training caption described something, so the "
-        "decoder has no way to say that it sees nothing. Fluency comes from the words so far. Only "
-        "a caption that changes rightly with the picture, as when you swap its halves, shows that "
-        "the picture is being used.",
+        "Neither. Every training caption described something, so the decoder was never taught to "
+        "say that it sees nothing. One run describes things that are not there, and another "
+        "breaks off. Fluency can come from the words so far. Only a caption that changes rightly "
+        "with the picture, as when you swap its halves, shows that the picture is being used.",
     )
     alt = (
         "A picture and its caption, beside two copies lit where the decoder attended and where "

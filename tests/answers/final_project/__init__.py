@@ -11,7 +11,4 @@ CLAIMS = {
     "a very good design reaches about 85%": "scores['captioner']['exactly right (%)'] > 83",
     "shuffling ruins it": "scores['captioner, pictures shuffled']['exactly right (%)'] < 3",
     "shuffled captions earn some BLEU": "scores['captioner, pictures shuffled']['BLEU-4'] > 5",
-    "a blank picture gets a fluent caption": (
-        "len(write_captions(np.full((1, 96, 96, 3), 25, 'uint8'))[0].split()) >= 2"
-    ),
 }
