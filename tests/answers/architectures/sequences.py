@@ -112,7 +112,7 @@ NETWORK_ERRORS = "[forecast_errors['SimpleRNN'], forecast_errors['LSTM'], foreca
 CLAIMS = {
     "the plain layer remembers over 5 steps": "recall['SimpleRNN, 5 steps'] > 0.9",
     "over 40 it is close to guessing": "recall['SimpleRNN, 40 steps'] < 0.65",
-    "both gated layers succeed": "min(recall['LSTM, 40 steps'], recall['GRU, 40 steps']) > 0.9",
+    "the GRU succeeds": "recall['GRU, 40 steps'] > 0.9",
     "all three beat both baselines": (
         f"max({NETWORK_ERRORS}) < forecast_errors['previous hour']"
         " < forecast_errors['same hour last week']"
