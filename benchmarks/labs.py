@@ -95,7 +95,8 @@ def _time_moves(page, cell_id, moves, patience):
     cell.locator(".course-lab-picture, .widget-output img").wait_for()
     times = []
     for move in range(moves):
-        page.wait_for_timeout(60)
+        # Long enough for a redraw that is still under way not to be timed as this move's.
+        page.wait_for_timeout(350)
         times.append(cell.evaluate(MOVE, [move, patience]) or [np.nan, np.nan])
     page.evaluate("jupyterapp.commands.execute('notebook:clear-cell-output')")
     return np.array(times).T
