@@ -84,6 +84,8 @@ def _open_jupyterlab(folder: Path, no_browser: bool) -> int:
         "jupyterlab",
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{START_PAGE}",
+        # In a container root is often the only user, and JupyterLab would refuse to start.
+        "--allow-root",
         *["--no-browser"] * no_browser,
     ]
     print("Opening JupyterLab. Leave this window open; press Ctrl+C twice to stop.", flush=True)
