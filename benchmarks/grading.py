@@ -28,7 +28,7 @@ def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     rows = []
     for assignment in assignments:
         # Stock nbgrader takes up to minutes for each notebook that uses Keras.
-        students = 16 if assignment.budget_seconds <= 20 else 4
+        students = 16 if assignment.budget_seconds <= 20 else 3
         rows.append(_measure_one(assignment.id, students))
         yield rows[-1]
     if len(rows) > 1:
