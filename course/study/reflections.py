@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
+from course.numerics.stopping_rule import apply_rule
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -40,10 +42,8 @@ def _descent_at_rate(rate: float) -> str:
 
 def _stopping_with_patience(patience: float) -> str:
     losses = (0.50, 0.42, 0.44, 0.43, 0.39, 0.40, 0.41, 0.42, 0.43)
-    for epoch in range(1, len(losses) + 1):
-        best = losses.index(min(losses[:epoch])) + 1
-        if epoch - best >= patience:
-            break
+    stop = apply_rule(losses, int(patience), min_delta=0, restore=True)
+    epoch, best = stop.epochs_run, stop.best_epoch
     return (
         f"The validation losses are {', '.join(f'{loss:.2f}' for loss in losses)}. With patience "
         f"{patience:g}, training stops after epoch {epoch}, and the best epoch seen is {best}."
