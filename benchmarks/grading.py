@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from course.assignments import ASSIGNMENTS, Assignment
-from course.grading.outcome import Outcome
+from course.grading.marks.outcome import Outcome
 from course.grading.synthetic import write_class
 
 ROOT = Path(__file__).parent.parent

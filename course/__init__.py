@@ -18,15 +18,15 @@ logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in reco
 os.environ.setdefault("JUPYTER_WIDGETS_ECHO", "0")
 
 _HOMES = {
-    "check": "course.notebook",
-    "hint": "course.notebook",
-    "passed": "course.notebook",
+    "check": "course.student.checks",
+    "hint": "course.student.checks",
+    "passed": "course.student.checks",
     "lab": "course.labs",
     "show": "course.figures",
-    "feynman": "course.study.feynman",
-    "practice": "course.study.practice",
-    "review": "course.study.review",
-    "progress": "course.study.overview",
+    "feynman": "course.student.feynman",
+    "practice": "course.student.practice",
+    "review": "course.student.review",
+    "progress": "course.student.overview",
 }
 
 

@@ -52,26 +52,34 @@ def _add_student_commands(commands: Any) -> None:
         "help": "your work folder (default: the one you are in, or else ~/keras-course-work)",
     }
 
-    start = _command(commands, "start", "course.workspace:start", "open the course in JupyterLab")
+    start = _command(
+        commands, "start", "course.student.workspace:start", "open the course in JupyterLab"
+    )
     start.add_argument("folder", **folder)
     start.add_argument("--no-browser", action="store_true", help="print the address instead")
     start.add_argument("--copy-only", action="store_true", help="stop after copying the notebooks")
 
     progress = _command(
-        commands, "progress", "course.study.overview:print_progress", "show what is passed and due"
+        commands,
+        "progress",
+        "course.student.overview:print_progress",
+        "show what is passed and due",
     )
     progress.add_argument("folder", **folder)
 
     check = _command(
         commands,
         "check",
-        "course.study.rehearsal:check_notebook",
+        "course.student.check_command:check_notebook",
         "run a notebook from a clean kernel and show its marks",
     )
     check.add_argument("notebook", metavar="NOTEBOOK", help="a notebook file, or a module's number")
 
     reset = _command(
-        commands, "reset", "course.workspace:reset", "get a fresh notebook, and keep the old one"
+        commands,
+        "reset",
+        "course.student.workspace:reset",
+        "get a fresh notebook, and keep the old one",
     )
     reset.add_argument("module", metavar="MODULE", help="for example 2, or 02-gradient-descent")
     reset.add_argument("folder", **folder)
@@ -91,7 +99,7 @@ def _add_instructor_commands(commands: Any) -> None:
     out: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "default: a file in marks/"}
 
     grade = _command(
-        commands, "grade", "course.grading.command:grade", "grade a class and write its feedback"
+        commands, "grade", "course.grading.commands:grade", "grade a class and write its feedback"
     )
     grade.add_argument("assignment", **assignment)
     grade.add_argument(
@@ -117,7 +125,9 @@ def _add_instructor_commands(commands: Any) -> None:
         "--force", action="store_true", help="regrade unchanged work too; manual marks are kept"
     )
 
-    export = _command(commands, "export", "course.grading.command:export", "write the marks as CSV")
+    export = _command(
+        commands, "export", "course.grading.commands:export", "write the marks as CSV"
+    )
     export.add_argument(
         "assignment", nargs="?", metavar="ASSIGNMENT", help="default: each one that is graded"
     )
@@ -133,7 +143,7 @@ def _add_instructor_commands(commands: Any) -> None:
     report = _command(
         commands,
         "report",
-        "course.grading.command:report",
+        "course.grading.commands:report",
         "see how a class did, and what to reteach",
     )
     report.add_argument("assignment", **assignment)

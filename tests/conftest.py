@@ -1,6 +1,6 @@
 import pytest
 
-from course.workspace import start
+from course.student.workspace import start
 
 
 @pytest.fixture

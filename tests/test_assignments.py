@@ -7,9 +7,9 @@ import pytest
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.exercises import exercises_of
-from course.grading.folder import STATE_FOLDER, load_course
-from course.grading.gradebook import open_gradebook
-from course.grading.outcome import Outcome
+from course.grading.course_folder import STATE_FOLDER, load_course
+from course.grading.marks.gradebook import open_gradebook
+from course.grading.marks.outcome import Outcome
 from tests.grading.classroom import nbgrader
 from tests.notebooks import ROOT, SOURCE
 

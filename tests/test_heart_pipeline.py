@@ -81,7 +81,7 @@ def test_hospital_section_shows_what_the_lesson_says(solution, publisher, monkey
     if not SITES.is_dir():
         pytest.skip("the three hospitals' files are not on this machine")
     publisher(SITES)
-    monkeypatch.setattr("course.notebook.passed", lambda *_: True)
+    monkeypatch.setattr("course.student.checks.passed", lambda *_: True)
     load, score = (next(c.source for c in CELLS if w in c.source) for w in ("DOWNLOAD", "abroad"))
     namespace = solution | {"DATA": [], "Refitter": Refitter}
     run_code(load, namespace)

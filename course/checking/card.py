@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from course import markup
 from course.checking.result import RECORD_MIME_TYPE, Result, Status
+from course.support import markup
 
 LOOKS: dict[Status, tuple[str, str]] = {
     "not attempted": ("○", markup.GREY),
@@ -39,7 +39,7 @@ def card_bundle(result: Result) -> dict[str, Any]:
 
 
 def _headline(result: Result) -> str:
-    points = f"{result.score} of {result.points} point{'s' * (result.points != 1)}"
+    points = f"{round(result.score, 2):g} of {result.points:g} point{'s' * (result.points != 1)}"
     return f"{LOOKS[result.status][0]} {result.title}: {result.status}, {points}"
 
 

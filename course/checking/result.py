@@ -1,6 +1,6 @@
 """The record that a check leaves. Cards, progress and grading all read this and nothing else."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 RECORD_MIME_TYPE = "application/vnd.keras-course.result+json"
@@ -13,8 +13,8 @@ class Result:
     exercise: str
     title: str
     status: Status
-    score: int
-    points: int
+    score: float
+    points: float
     parts: list[tuple[str, bool]] = field(default_factory=list)
     mistake: str = ""
     tried: str = ""
@@ -23,6 +23,11 @@ class Result:
     next_step: str = ""
     measured: str = ""
     note: str = ""
+
+    def out_of(self, points: float) -> "Result":
+        """The same result on the scale of a cell that the instructor has made worth `points`."""
+        share = self.score / self.points if self.score else 0
+        return replace(self, score=round(points * share, 6), points=points)
 
     def to_record(self) -> dict[str, Any]:
         return asdict(self)

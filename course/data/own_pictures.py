@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from course.data.picture_files import File, decode_picture, files_in
 from course.data.pictures import SIDE, SPLITS, Pictures, tidy_caption
 from course.errors import CourseError
-from course.tables import MAX_MEGABYTES, Row, Table, read_table
+from course.support.tables import MAX_MEGABYTES, Row, Table, read_table
 
 MAX_PICTURES = 10_000
 MAX_CAPTION_WORDS = 40

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from course.markup import BLUE, GREEN, ORANGE
 from course.numerics.feature_maps import feature_map
+from course.support.markup import BLUE, GREEN, ORANGE
 
 Point = tuple[float, float]
 

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from course.markup import GREY
+from course.support.markup import GREY
 
 LINE_STYLES = ("-", "--", "-.", ":")
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from course.data.pictures import Pictures
-from course.markup import BLUE, GREEN, GREY, ORANGE
+from course.support.markup import BLUE, GREEN, GREY, ORANGE
 
 
 def gallery(pictures: Pictures, written: Sequence[str] | None = None) -> None:

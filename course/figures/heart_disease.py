@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from course.markup import BLUE, GREY, ORANGE
+from course.support.markup import BLUE, GREY, ORANGE
 
 STYLES = ((BLUE, "-"), (ORANGE, "--"), ("black", "-."))
 

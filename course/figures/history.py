@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from course.errors import CourseError
-from course.markup import BLUE, GREY, ORANGE
+from course.support.markup import BLUE, GREY, ORANGE
 
 
 def plot_history(

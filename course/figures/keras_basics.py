@@ -3,7 +3,7 @@
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-from course.markup import BLUE, ORANGE
+from course.support.markup import BLUE, ORANGE
 
 
 def shortcut_model() -> None:

@@ -4,10 +4,10 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
-from course.grading.gradebook import put_alembic_on_path
+from course.grading.marks.gradebook import put_alembic_on_path
+from course.grading.nbgrader.commands import route_through_engine
+from course.grading.nbgrader.starters import WriteStarters
 from course.grading.pages import configure_pages
-from course.grading.starters import WriteStarters
-from course.grading.stock import route_through_engine
 
 
 def configure(c: Config) -> None:

@@ -11,10 +11,10 @@ import nbformat
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.errors import CourseError
-from course.grading import command
-from course.grading.command_output import say
-from course.grading.folder import CONFIG_FILE
+from course.grading import commands
+from course.grading.course_folder import CONFIG_FILE
 from course.grading.synthetic import Effort, SyntheticClass
+from course.grading.terminal import say
 
 ASSIGNMENT = ASSIGNMENTS[0]
 CLASS_SIZE = 16
@@ -47,7 +47,7 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
     shutil.copy(home / CONFIG_FILE, scratch)
 
     with contextlib.chdir(scratch):
-        coursedir = command.open_course()
+        coursedir = commands.open_course()
         if Path(coursedir.root).resolve() != scratch or coursedir.root not in coursedir.db_url:
             raise CourseError(
                 "Your nbgrader configuration names a course folder or a database, so the synthetic "
@@ -56,17 +56,17 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
         _write_download(Path("submissions.zip"), Path("roster.csv"))
         say(f"A synthetic class of {CLASS_SIZE} students is in {scratch}")
         say("\n$ course grade 1 --from submissions.zip --roster roster.csv")
-        command.grade(ASSIGNMENT.id, Path("submissions.zip"), Path("roster.csv"))
+        commands.grade(ASSIGNMENT.id, Path("submissions.zip"), Path("roster.csv"))
         say("\n$ course export 1")
-        command.export(ASSIGNMENT.id)
+        commands.export(ASSIGNMENT.id)
         say("\n$ course export 1 --to canvas")
-        command.export(ASSIGNMENT.id, "canvas")
+        commands.export(ASSIGNMENT.id, "canvas")
         say("\n$ course report 1")
-        command.report(ASSIGNMENT.id)
+        commands.report(ASSIGNMENT.id)
 
     page = Path("feedback", LATE, ASSIGNMENT.id, f"{ASSIGNMENT.id}.html")
     say(f"\nOpen these in a browser:\n  {(scratch / page).as_uri()}")
-    say(f"  {(scratch / command.MARKS_FOLDER / f'{ASSIGNMENT.id}-report.html').as_uri()}")
+    say(f"  {(scratch / commands.MARKS_FOLDER / f'{ASSIGNMENT.id}-report.html').as_uri()}")
     say(f"To try Formgrader, run `jupyter lab` in {scratch}")
     if example:
         _publish_example(scratch, home / "autograded" / "example")

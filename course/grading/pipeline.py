@@ -13,17 +13,17 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import Assignment, find_assignment
 from course.errors import CourseError
-from course.files import write_atomically
-from course.grading import folder
-from course.grading.gradebook import Marks, open_gradebook
-from course.grading.graded import graded_notebook
-from course.grading.job import Job, Run
-from course.grading.outcome import OUTCOME_FILE, Outcome
-from course.grading.plan import plan, prying
-from course.grading.reading import Submitted, read_cells
-from course.grading.repair import Placed, repair
+from course.execution.job import Job, Run
+from course.execution.preparation import prepare
+from course.execution.repair import Placed, repair
+from course.execution.saved_notebook import Submitted, read_notebook
+from course.execution.workers import Workers, cluster_workers, local_workers, marking_code_digest
+from course.grading import course_folder
+from course.grading.graded_notebook import graded_notebook
+from course.grading.marks.gradebook import Marks, open_gradebook
+from course.grading.marks.outcome import OUTCOME_FILE, Outcome
 from course.grading.submission import TIMESTAMP_FILE, Submission
-from course.grading.workers import Workers, cluster_workers, local_workers, marking_code_digest
+from course.support.files import write_atomically
 
 Progress = Callable[[int, int], None]
 
@@ -38,7 +38,7 @@ def grade_class(
     on_progress: Progress | None = None,
 ) -> list[Outcome]:
     """Grade whatever is new or changed, and return the outcome of every submission."""
-    coursedir = folder.load_course(root)
+    coursedir = course_folder.load_course(root)
     return grade(
         coursedir, assignment, jobs=jobs, scheduler=scheduler, force=force, on_progress=on_progress
     )
@@ -59,7 +59,7 @@ def grade(
     grader = _Grader(coursedir, find_assignment(assignment))
     students = grader.students()
     with ExitStack() as stack:
-        stack.enter_context(folder.sole_grader(coursedir, grader.assignment))
+        stack.enter_context(course_folder.sole_grader(coursedir, grader.assignment))
         # Started first, so that its imports overlap the gradebook's set-up.
         workers = stack.enter_context(
             cluster_workers(grader.setting, scheduler)
@@ -87,7 +87,7 @@ def is_current(coursedir: CourseDirectory, outcome: Outcome) -> bool:
 
 
 def _submission(coursedir: CourseDirectory, student: str, assignment: str) -> Submission:
-    path = folder.folder_for(coursedir, coursedir.submitted_directory, student, assignment)
+    path = course_folder.folder_for(coursedir, coursedir.submitted_directory, student, assignment)
     return Submission.read(path, assignment, coursedir.ignore)
 
 
@@ -102,9 +102,9 @@ class _InProgress:
 class _Grader:
     def __init__(self, coursedir: CourseDirectory, assignment: Assignment) -> None:
         self._coursedir, self.assignment = coursedir, assignment
-        self.template = folder.read_template(coursedir, assignment)
-        self.setting = folder.setting_for(coursedir, self.template)
-        self._secret = folder.course_secret(coursedir)
+        self.template = course_folder.read_template(coursedir, assignment)
+        self.setting = course_folder.setting_for(coursedir, self.template)
+        self._secret = course_folder.course_secret(coursedir)
         scheme = (self.template, self.setting.limits, self._secret, marking_code_digest())
         self._scheme = hashlib.sha256(repr(scheme).encode()).hexdigest()
 
@@ -137,12 +137,11 @@ class _Grader:
                 yield earlier
                 continue
             outcome = Outcome(student, self.assignment.id, "graded", work=work, scheme=self._scheme)
-            cells = self._repair(submission, outcome)
+            cells, job = self._repair(submission, outcome)
             progress = _InProgress(outcome, submission, cells, new_work=not same_work)
-            if outcome.status == "unreadable":
+            if job is None:
                 yield self._save(progress, Run(), marks)
                 continue
-            job = Job(plan(cells, self._secret), submission.files | self.template.files)
             running[workers.submit(job)] = progress
             if len(running) > 2 * workers.slots:
                 yield from finish_some()
@@ -151,7 +150,7 @@ class _Grader:
 
     def _destination(self, student: str) -> Path:
         step = self._coursedir.autograded_directory
-        return folder.folder_for(self._coursedir, step, student, self.assignment.id)
+        return course_folder.folder_for(self._coursedir, step, student, self.assignment.id)
 
     def _earlier_outcome(self, student: str) -> Outcome | None:
         destination = self._destination(student)
@@ -162,23 +161,21 @@ class _Grader:
         except (ValueError, KeyError, TypeError):
             return None  # Damaged, so the submission is graded again.
 
-    def _repair(self, submission: Submission, outcome: Outcome) -> list[Placed]:
+    def _repair(self, submission: Submission, outcome: Outcome) -> tuple[list[Placed], Job | None]:
         outcome.repairs, outcome.flags = list(submission.repairs), list(submission.flags)
         try:
             if submission.notebook is None:
                 raise CourseError("The submission holds no notebook.")
-            cells, file_repairs = read_cells(submission.notebook)
+            saved = read_notebook(submission.notebook)
         except CourseError as error:
             outcome.status = "unreadable"
             outcome.flags.append(str(error))
             notice = Submitted("markdown", f"**Not graded.** {error} Below is the blank notebook.")
-            return [Placed(notice), *repair([], self.template).cells]
-        repaired = repair(cells, self.template)
-        outcome.repairs += file_repairs + repaired.repairs
-        outcome.flags += prying(repaired.cells)
-        if not repaired.recognised:
-            outcome.flags.append("None of its cells is this assignment's. Is it the right file?")
-        return repaired.cells
+            return [Placed(notice), *repair([], self.template).cells], None
+        prepared = prepare(saved, submission.files, self.template, self._secret)
+        outcome.repairs += prepared.repairs
+        outcome.flags += prepared.flags
+        return prepared.cells, prepared.job
 
     def _save(self, progress: _InProgress, run: Run, marks: Marks) -> Outcome:
         """The outcome is removed first and written last, so a kill between them means a regrade."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from course.errors import CourseError
-from course.grading.reading import LARGEST_NOTEBOOK_MB
+from course.execution.saved_notebook import LARGEST_NOTEBOOK_MB
 
 TIMESTAMP_FILE = "timestamp.txt"
 NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
@@ -92,6 +92,19 @@ class Submission:
                 self.timestamp = parse_utc(file.read(200).strip())
         except (ValueError, OverflowError):
             self.flags.append(f"{TIMESTAMP_FILE} could not be read, so lateness is unknown.")
+
+
+def read_timestamp(folder: Path) -> tuple[datetime | None, str]:
+    """When the work in `folder` was handed in, or else why its stamp is of no use."""
+    path = folder / TIMESTAMP_FILE
+    if path.is_symlink() or not path.is_file():
+        return None, ""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return parse_utc(file.read(200).strip()), ""
+    except (ValueError, OverflowError):
+        example = "2027-03-01 17:00:00 UTC"
+        return None, f"{path} could not be read. Write the time in it, as in {example}."
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:

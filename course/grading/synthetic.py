@@ -10,7 +10,7 @@ from typing import Literal
 import nbformat
 from nbformat import NotebookNode
 
-from course.grading.starters import SOLUTION_REGION
+from course.grading.nbgrader.starters import SOLUTION_REGION
 
 Effort = Literal["right", "wrong", "blank"]
 

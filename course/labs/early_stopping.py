@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 
 from course import data
 from course.labs.kit import Lab, Prediction, slider, steps, switch
-from course.markup import BLUE, GREEN, GREY, ORANGE
 from course.numerics.seeded_network import seeded_network
 from course.numerics.stopping_rule import Stop, apply_rule
 from course.numerics.traced_epochs import TracedEpochs
+from course.support.markup import BLUE, GREEN, GREY, ORANGE
 
 EPOCHS = 60
 TRAINING_ROWS = 400

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from course.labs.kit import Lab, Prediction, steps
 from course.labs.kit.lab import KEPT_RUNS
-from course.markup import BLUE, GREY, ORANGE
 from course.numerics.concrete_task import split_by_mix
 from course.numerics.seeded_network import seeded_network
 from course.numerics.traced_epochs import TracedEpochs
+from course.support.markup import BLUE, GREY, ORANGE
 
 EPOCHS = 40
 SIZES = (8, 32, 32, 1)

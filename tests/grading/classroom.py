@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course.grading.folder import load_course
-from course.grading.gradebook import open_gradebook
+from course.grading.course_folder import load_course
+from course.grading.marks.gradebook import open_gradebook
 from course.grading.pipeline import grade_class
 from tests.notebooks import ROOT, SOURCE
 

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from course.errors import CourseError
-from course.grading.kernel.sandbox import sandbox_command
+from course.execution.kernel.sandbox import sandbox_command
 from tests.grading.classroom import ASSIGNMENT, FILE, Classroom, Work
 
 pytestmark = pytest.mark.xdist_group("confinement")

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from course.errors import CourseError
-from course.grading.outcome import OUTCOME_FILE
+from course.grading.marks.outcome import OUTCOME_FILE
 from tests.grading.classroom import (
     ASSIGNMENT,
     ESSAY,

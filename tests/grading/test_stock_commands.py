@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from course.grading.outcome import Outcome
+from course.grading.marks.outcome import Outcome
 from tests.browser import chromium_page, jupyter_server
 from tests.grading.classroom import ASSIGNMENT, FILE, RELU, WRONG, Classroom, Work
 

@@ -14,7 +14,7 @@ from nbgrader.converters import GenerateAssignment
 
 from course.cli import main
 from course.exercises import find_exercise
-from course.grading.command import open_course
+from course.grading.commands import open_course
 from course.grading.synthetic import SyntheticClass
 from tests.instructor.downloads import write_roster, write_zip
 from tests.notebooks import ROOT

@@ -1,7 +1,7 @@
 import pytest
 from nbgrader.coursedir import CourseDirectory
 
-from course.grading.gradebook import open_gradebook
+from course.grading.marks.gradebook import open_gradebook
 from tests.instructor.classroom import Classroom
 
 

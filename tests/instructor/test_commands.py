@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from course.cli import main
 from course.grading import demo
-from course.grading.outcome import Outcome
+from course.grading.marks.outcome import Outcome
 from tests.instructor.classroom import LAB, run
 from tests.notebooks import ROOT
 

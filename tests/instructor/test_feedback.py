@@ -8,8 +8,8 @@ from bs4 import BeautifulSoup
 from nbgrader.utils import notebook_hash
 
 from course.assignments import ASSIGNMENTS
-from course.grading.outcome import Outcome
-from course.grading.pages import inert
+from course.grading.marks.outcome import Outcome
+from course.grading.pages import sanitise
 from tests.instructor.classroom import AUTO_POINTS, LAB, SECRETS, TAG, run
 from tests.notebooks import SOURCE
 
@@ -98,7 +98,7 @@ def test_source_holds_nothing_that_nbgrader_would_copy_to_students(assignment):
     ],
 )
 def test_markup_is_inert_even_without_the_browsers_policy(untrusted):
-    for html in (inert.cleaned(untrusted), inert.markdown(untrusted, tags=True)):
+    for html in (sanitise.cleaned(untrusted), sanitise.markdown(untrusted, tags=True)):
         tags = BeautifulSoup(html, "html.parser").find_all()
         assert not {"script", "style", "a", "svg", "form", "input"} & {tag.name for tag in tags}
         assert {name for tag in tags for name in tag.attrs} <= {"display", "stretchy"}
@@ -107,7 +107,7 @@ def test_markup_is_inert_even_without_the_browsers_policy(untrusted):
 def test_an_answer_keeps_its_words_formulas_and_pasted_pictures():
     pasted = {"plot.png": {"image/png": "eA=="}}
     text = "If x <y and z> w then $x^2$. ![sketch](attachment:plot.png) [a](https://example.org)"
-    page = BeautifulSoup(inert.markdown(text, pasted), "html.parser")
+    page = BeautifulSoup(sanitise.markdown(text, pasted), "html.parser")
     assert "x <y and z> w" in page.text
     assert "https://example.org" in page.text
     assert page.math.msup.text == "x2"

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from course.errors import CourseError
-from course.grading.roster import read_roster
+from course.grading.intake.roster import read_roster
 from tests.instructor.downloads import CANVAS_ROSTER, MOODLE_WORKSHEET, PLAIN_ROSTER, write_roster
 
 SEMICOLONS = PLAIN_ROSTER.replace(",", ";").replace('"King; Jr."', "King, Jr.")

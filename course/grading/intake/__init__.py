@@ -9,13 +9,19 @@ from pathlib import Path
 from nbgrader.coursedir import CourseDirectory
 
 from course.errors import CourseError
-from course.grading.folder import folder_for
-from course.grading.gradebook import open_gradebook
+from course.grading.course_folder import folder_for
 from course.grading.intake.attempts import Verdict, digest_of, place_latest
 from course.grading.intake.download import Unusable, Upload, open_download, storable_name
 from course.grading.intake.matching import Match, Matcher
 from course.grading.intake.records import Records
-from course.grading.roster import Roster, enrol, gradebook_roster, read_roster, under_existing_ids
+from course.grading.intake.roster import (
+    Roster,
+    enrol,
+    gradebook_roster,
+    read_roster,
+    under_existing_ids,
+)
+from course.grading.marks.gradebook import open_gradebook
 
 
 @dataclass

@@ -8,7 +8,7 @@ from datetime import datetime
 
 from course.assignments import ASSIGNMENTS
 from course.grading.intake.download import NOTEBOOK_ENDING, Unusable, Upload
-from course.grading.roster import USABLE_ID, Roster, Student, id_from_name
+from course.grading.intake.roster import USABLE_ID, Roster, Student, id_from_name
 
 # Each pattern is tried on the path from every folder down, as a zip may wrap its files in a folder.
 MOODLE = re.compile(

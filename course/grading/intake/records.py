@@ -6,8 +6,8 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from course.files import write_atomically
-from course.grading.roster import Roster, gradebook_roster, read_roster, under_existing_ids
+from course.grading.intake.roster import Roster, gradebook_roster, read_roster, under_existing_ids
+from course.support.files import write_atomically
 
 INTAKE_FOLDER = "intake"
 ROSTER_FILE = "roster.csv"

@@ -6,12 +6,12 @@ from typing import Any
 
 from traitlets.config import Config
 
-TEMPLATES = Path(__file__).parent.parent / "templates"
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 def configure_pages(c: Config) -> None:
     """Make nbgrader's commands and Formgrader use these pages in place of their own."""
-    c.GenerateFeedback.exporter_class = "course.grading.feedback.FeedbackExporter"
+    c.GenerateFeedback.exporter_class = "course.grading.pages.feedback.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
     # Otherwise a page is kept as it is after a mark or a comment has changed.
     c.GenerateFeedback.force = True

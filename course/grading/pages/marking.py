@@ -7,7 +7,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 
-from course.grading.outcome import Outcome
+from course.grading.marks.outcome import Outcome
 from course.grading.pages.rendering import render
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from course import markup
 from course.checking.card import card_html
-from course.grading.pages import TEMPLATES, inert
+from course.grading.pages import TEMPLATES, sanitise
+from course.support import markup
 
 
 def points(value: float | None) -> str:
@@ -22,14 +22,14 @@ _ENVIRONMENT = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_ENVIRONMENT.globals["code_style"] = inert.CODE_STYLE
+_ENVIRONMENT.globals["code_style"] = sanitise.CODE_STYLE
 _ENVIRONMENT.filters.update(
     card=lambda result: Markup(card_html(result)),
-    code=inert.code,
-    markdown=inert.markdown,
+    code=sanitise.code,
+    markdown=sanitise.markdown,
     message=lambda text: Markup(markup.to_html(text)),
-    output=inert.output,
-    plain=inert.plain,
+    output=sanitise.output,
+    plain=sanitise.plain,
     points=points,
 )
 

@@ -12,11 +12,11 @@ import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 
-from course import markup
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
+from course.support import markup
 
 # A run that stayed up this long was looked at, and was not just passed on the way to another.
 SECONDS_TO_KEEP = 0.8

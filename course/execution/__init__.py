@@ -1,0 +1,1 @@
+"""Reading, repairing and running a notebook, for grading and for a student's own check."""

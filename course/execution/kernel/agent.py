@@ -1,0 +1,166 @@
+"""The loop inside a kernel: a request comes in as a line of JSON, and a line goes back.
+
+Checks are run from here and not from the notebook's check cells, so nothing that a cell displays
+or rebinds is ever taken for a mark.
+"""
+
+import base64
+import errno
+import json
+import os
+import random
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+import numpy as np
+
+import course
+from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
+from course.checking.result import Result
+from course.execution.kernel.guard import Guard
+from course.execution.kernel.shell import Outputs, Shell, Stream
+from course.exercises import find_exercise
+from course.student.checks import remember
+
+T = TypeVar("T")
+Message = dict[str, Any]
+
+
+class Agent:
+    def __init__(self, exercises: Sequence[str], modules: Sequence[str]) -> None:
+        self._shell = Shell.create()
+        self._exercises = {name: find_exercise(name) for name in exercises}
+        for module in modules:
+            # `from a import b` is listed as "a.b", whether or not b is a module.
+            with suppress(ImportError):
+                import_module(module)
+        # Importing this package in a cell now gives a copy, not the code that is running.
+        for name in [name for name in sys.modules if name.startswith("course.execution")]:
+            del sys.modules[name]
+        del vars(course)["execution"]
+        self._guard = Guard()
+
+    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
+        actions = {"start": self._start, "run": self._run, "check": self._check, "end": self._end}
+        process = os.getpid()
+        for line in requests:
+            request = decode(line.decode())
+            token, action = request.pop("token"), actions[request.pop("action")]
+            reply = action(**request)  # type: ignore[operator]
+            if os.getpid() != process:
+                os._exit(0)  # The cell forked, and only one of us may answer.
+            replies.write(encode({"token": token, **reply}).encode() + b"\n")
+            replies.flush()
+
+    def _start(self, files: dict[str, str], results: list[Message]) -> Message:
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(base64.b64decode(content))
+        # Last, so that a file called scipy.py cannot stand in for an oracle.
+        sys.path.append(str(Path.cwd()))
+        for record in results:
+            remember(Result.from_record(record))
+        _seed_everything()
+        stand_ins = [name for name, exercise in self._exercises.items() if exercise.stand_ins]
+        return {"stand_ins": stand_ins}
+
+    def _run(self, source: str) -> Message:
+        shell = self._shell
+        shell.outputs, shell.asked_to_exit = Outputs(), False
+        outcome = _interruptible(lambda: shell.run_cell(source, store_history=True))
+        error = outcome and (outcome.error_before_exec or outcome.error_in_exec)
+        return {
+            "outputs": shell.outputs.items,
+            "forged": shell.outputs.forged,
+            "error": type(error).__name__ if error else "",
+            "exited": shell.asked_to_exit or isinstance(error, SystemExit),
+            "exhausted": _exhausted(error),
+        }
+
+    def _check(self, exercise: str, seed: int | None, assisted: bool) -> Message:
+        patched = self._guard.restore()
+        sys.settrace(None)
+        sys.setprofile(None)
+        namespace, wanted = self._shell.user_ns, self._exercises[exercise]
+        namespace["course"] = course  # As the check cell's own import would.
+        own = {name: namespace[name] for name in wanted.stand_ins if name in namespace}
+        if assisted:
+            namespace.update(wanted.stand_ins)
+        mark = judge if seed is None else judge_unseen
+        result = _interruptible(
+            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed)
+        )
+        if assisted:
+            for name in wanted.stand_ins:
+                namespace.pop(name, None)
+            namespace.update(own)
+        patched_meanwhile = self._guard.restore()
+        if result is not None:
+            remember(result)
+        return {
+            "record": result and result.to_record(),
+            "patched": patched + patched_meanwhile,
+            "void": bool(patched_meanwhile),
+            "exhausted": _exhausted(None),
+        }
+
+    def _end(self) -> Message:
+        return {"patched": self._guard.restore()}
+
+
+def _interruptible(work: Callable[[], T]) -> T | None:
+    """Do the work, or return None if the grader interrupts it."""
+    try:
+        try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            return work()
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+    except KeyboardInterrupt:
+        return None
+
+
+def _exhausted(error: BaseException | None) -> str:
+    """What has run out, and would fail the later exercises too unless the kernel is replaced."""
+    if isinstance(error, MemoryError):
+        return "memory"
+    full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+    return "disk" if full or shutil.disk_usage(tempfile.gettempdir()).free == 0 else ""
+
+
+def _seed_everything() -> None:
+    """Make code that seeds nothing, or asks for fresh entropy, run the same way every time."""
+    entropy, seed = random.Random(0), random.Random.seed
+
+    def seed_repeatably(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed(self, entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed_repeatably  # type: ignore[method-assign]
+    vars(np.random.bit_generator)["randbits"] = entropy.getrandbits
+    random.seed(0)
+    np.random.seed(0)
+    if "keras" in sys.modules:
+        sys.modules["keras"].utils.set_random_seed(0)
+
+
+def main() -> None:
+    """Serve one notebook over standard input and output, with no sandbox."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    Agent(**json.loads(sys.argv[1])).serve(requests, replies)
+
+
+if __name__ == "__main__":
+    main()

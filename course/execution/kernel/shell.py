@@ -1,0 +1,112 @@
+"""An IPython shell that collects each cell's output as plain text and PNG, up to a limit."""
+
+import base64
+import io
+import traceback
+from typing import Any
+
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from course.checking.result import RECORD_MIME_TYPE
+from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
+from course.student import checks
+
+
+class Outputs:
+    """One cell's output, as (kind, content) pairs."""
+
+    def __init__(self) -> None:
+        self.items: list[list[str]] = []
+        self.forged = False
+        self._text_left, self._pictures_left = CELL_TEXT, CELL_PICTURES
+
+    def add_text(self, kind: str, text: str) -> None:
+        if self._text_left < 0 or not text:
+            return
+        kept = text if len(text) <= self._text_left else text[: self._text_left] + OUTPUT_CUT
+        self._text_left -= len(text)
+        if kind in ("stdout", "stderr") and self.items and self.items[-1][0] == kind:
+            self.items[-1][1] += kept
+        else:
+            self.items.append([kind, kept])
+
+    def add_bundle(self, bundle: dict[str, Any]) -> None:
+        if RECORD_MIME_TYPE in bundle and not _inside_check():
+            self.forged = True
+        picture = bundle.get("image/png", "")
+        if isinstance(picture, bytes):
+            picture = base64.b64encode(picture).decode()
+        if 0 < len(picture) <= self._pictures_left:
+            self._pictures_left -= len(picture)
+            self.items.append(["png", str(picture)])
+        else:
+            self.add_text("display", str(bundle.get("text/plain", "")))
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, shell: "Shell", name: str) -> None:
+        self._shell, self.name = shell, name
+
+    def write(self, text: str) -> int:
+        self._shell.outputs.add_text(self.name, str(text))
+        return len(text)
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        Shell.instance().outputs.add_bundle(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        Shell.instance().outputs.items.clear()
+
+
+class _LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        """A notebook shows the number beside the cell."""
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        Shell.instance().outputs.add_bundle(format_dict)
+
+
+class Shell(InteractiveShell):
+    outputs = Outputs()
+    asked_to_exit = False
+
+    @classmethod
+    def create(cls) -> "Shell":
+        config = Config()
+        config.HistoryManager.enabled = False  # Its thread would not survive a fork.
+        config.DisplayFormatter.active_types = ["text/plain", "image/png"]
+        shell: Shell = cls.instance(
+            config=config,
+            display_pub_class=_Publisher,
+            displayhook_class=_LastValue,
+            colors="nocolor",
+        )
+        return shell
+
+    def ask_exit(self) -> None:
+        self.asked_to_exit = True
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """`%matplotlib` asks for an event loop, and there is no screen."""
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        """Show the student's lines only. IPython's own formatting costs more than most cells."""
+        _, error, trace = self._get_exc_info(exc_tuple)
+        own = [step for step in traceback.walk_tb(trace) if step[0].f_globals is self.user_ns]
+        lines = traceback.StackSummary.extract(iter(own[-10:])).format()
+        self.outputs.add_text("error", "".join([*lines, *traceback.format_exception_only(error)]))
+
+    def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
+        self.outputs.add_text("error", "\n".join(stb))
+
+
+def _inside_check() -> bool:
+    """A student may call `course.check` in a cell of their own. That earns and costs nothing."""
+    return any(frame.f_globals is vars(checks) for frame, _ in traceback.walk_stack(None))

@@ -1,0 +1,95 @@
+"""Deciding which cells of a repaired notebook run, and on which inputs."""
+
+import hmac
+import re
+
+from course.execution.job import Step
+from course.execution.names import names_in
+from course.execution.repair import Placed
+from course.execution.template import is_check, is_locked, is_optional, marks_of, name_of
+
+# No answer needs these. They are how code would reach the checker's oracles or the grader itself.
+PRYING = re.compile(
+    r"\bcourse\.(?:checking|exercises|execution|grading|student)\b"
+    r"|\bfrom\s+course\s+import\b.*\b(?:checking|exercises|execution|grading|student)\b"
+    r"|\b(?:_getframe|currentframe|f_back|f_locals|get_objects|get_referrers|__globals__)\b"
+)
+
+
+def cell_id(cell: Placed, number: int) -> str:
+    return name_of(cell.original) if cell.original else f"added-by-student-{number}"
+
+
+def plan(cells: list[Placed], secret: bytes | None) -> list[Step]:
+    """With no secret, the checks use the inputs that the notebook shows."""
+    steps = []
+    for index in _running(cells):
+        cell, original = cells[index], cells[index].original
+        name = cell_id(cell, index + 1)
+        if original and is_check(original):
+            points, seed = round(marks_of(original)["points"]), _seed(secret, name)
+            steps.append(Step("check", name, _label(cell, index), points=points, seed=seed))
+        else:
+            locked = original is not None and is_locked(original)
+            label, source = _label(cell, index), cell.content.source
+            steps.append(Step("setup" if locked else "student", name, label, source))
+    return steps
+
+
+def prying(cells: list[Placed]) -> list[str]:
+    return [
+        f"{_label(cell, index)} reaches into the checker ({found[0][:60]})."
+        for index, cell in enumerate(cells)
+        if cell.content.cell_type == "code" and not cell.unchanged
+        if (found := PRYING.search(cell.content.source))
+        if not (cell.original and found[0] in cell.original["source"])
+    ]
+
+
+def _label(cell: Placed, index: int) -> str:
+    if cell.original and marks_of(cell.original):
+        return f"The {'check' if is_check(cell.original) else 'cell'} {name_of(cell.original)}"
+    return f"Cell {index + 1}"
+
+
+def _seed(secret: bytes | None, exercise: str) -> int | None:
+    """Each exercise has its own, and none of them gives away the secret."""
+    if secret is None:
+        return None
+    return int.from_bytes(hmac.digest(secret, exercise.encode(), "sha256")[:4]) // 2
+
+
+def _running(cells: list[Placed]) -> list[int]:
+    """Every code cell, but for untouched demonstrations and labs that nothing relies on."""
+    names = {
+        index: names_in(cell.content.source)
+        for index, cell in enumerate(cells)
+        if cell.content.cell_type == "code" and cell.content.source.strip()
+    }
+    optional = {
+        index
+        for index in names
+        if (original := cells[index].original) and is_optional(original) and cells[index].unchanged
+    }
+
+    def suppliers(name: str, reader: int) -> list[int]:
+        binders = [index for index in names if name in names[index].binds and index != reader]
+        # With no earlier one, a function may still be called after a later cell has bound it.
+        earlier = [index for index in binders if index < reader]
+        if not earlier:
+            return binders[:1]
+        binder = earlier[-1]
+        between = [index for index in names if binder < index < reader]
+        if binder in optional and name not in names[binder].imports:
+            # One demonstration builds a model, and the next trains it.
+            return [binder, *(index for index in between if name in names[index].reads)]
+        return [binder, *(index for index in between if name in names[index].alters)]
+
+    running = set(names) - optional
+    waiting = list(running)
+    while waiting:
+        reader = waiting.pop()
+        needed = {index for name in names[reader].reads for index in suppliers(name, reader)}
+        waiting += needed - running
+        running |= needed
+    return sorted(running)

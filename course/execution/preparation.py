@@ -1,0 +1,39 @@
+"""From a saved notebook to the job that marks it: the one route for grading and for students."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from course.execution.job import Job
+from course.execution.plan import plan, prying
+from course.execution.repair import Placed, repair
+from course.execution.saved_notebook import SavedNotebook
+from course.execution.template import Template
+
+
+@dataclass
+class Prepared:
+    cells: list[Placed]
+    job: Job
+    repairs: list[str]
+    """What was mended. These need no action."""
+    flags: list[str]
+    """Why the instructor should look."""
+    not_in_copy: frozenset[str]
+    """The template's cells that were added after this copy was made."""
+
+
+def prepare(
+    saved: SavedNotebook,
+    files: dict[str, bytes],
+    template: Template,
+    secret: bytes | None,
+    newer: Collection[str] = (),
+) -> Prepared:
+    """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
+    repaired = repair(saved.cells, template, newer)
+    flags = prying(repaired.cells)
+    if not repaired.recognised:
+        flags.append("None of its cells is this assignment's. Is it the right file?")
+    job = Job(plan(repaired.cells, secret), files | template.files)
+    repairs = saved.repairs + repaired.repairs
+    return Prepared(repaired.cells, job, repairs, flags, repaired.not_in_copy)

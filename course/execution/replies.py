@@ -1,0 +1,66 @@
+"""Reading what a kernel sends back. A student's code has run there, so nothing is assumed."""
+
+import re
+from dataclasses import replace
+from typing import Any, get_args
+
+from course.checking.result import Result, Status
+from course.execution.job import Step
+
+LONGEST_FIELD = 2000
+MOST_OUTPUTS = 200
+TEXT_KINDS = ("stdout", "stderr", "error", "display")
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+
+def read_result(record: Any, step: Step) -> Result | None:
+    """The result, only if the record is complete, is for this exercise, and is in range."""
+    try:
+        result = Result.from_record(record)
+        parts = [(_text(name)[:LONGEST_FIELD], passed is True) for name, passed in result.parts]
+        texts: dict[str, Any] = {
+            name: _text(value)[:LONGEST_FIELD]
+            for name, value in vars(result).items()
+            if name not in ("score", "points", "parts")
+        }
+    except (TypeError, KeyError, ValueError):
+        return None
+    sound = (
+        result.exercise == step.cell
+        and result.status in get_args(Status)
+        and type(result.score) is type(result.points) is int
+        and 0 <= result.score <= result.points > 0
+    )
+    return replace(result, parts=parts, **texts) if sound else None
+
+
+def unmarked(step: Step, reason: str) -> Result:
+    """The result of a check that left no record."""
+    return Result(
+        step.cell,
+        step.cell.replace("-", " ").capitalize(),
+        "crashed",
+        0,
+        step.points,
+        mistake="stopped",
+        got=f"No result: the {reason}.",
+        likely="Look for a loop that never ends, an array that is far too large, or code that "
+        "does more than the task asks.",
+        next_step="Run `course check` on the notebook to see it happen.",
+    )
+
+
+def read_outputs(items: Any) -> list[tuple[str, str]]:
+    outputs = []
+    for item in items[:MOST_OUTPUTS] if isinstance(items, list) else []:
+        match item:
+            case ["png", str(content)] if BASE64.fullmatch(content):
+                outputs.append(("png", content))
+            case [str(kind), str(content)] if kind in TEXT_KINDS:
+                outputs.append((kind, _text(content)))
+    return outputs
+
+
+def _text(value: Any) -> str:
+    """Half of a surrogate pair is legal in JSON, but cannot be saved as UTF-8."""
+    return str.encode(value, errors="replace").decode()

@@ -1,0 +1,83 @@
+"""Reading a submitted notebook, however it was saved, into plain cells."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import nbformat
+
+from course.errors import CourseError
+
+LARGEST_NOTEBOOK_MB = 100
+MOST_CELLS = 2000
+PICTURES = ("image/png", "image/jpeg", "image/gif")
+
+
+@dataclass(eq=False)
+class Submitted:
+    """A cell without its outputs, and without any metadata that could steer grading."""
+
+    cell_type: str
+    source: str
+    claim: str = ""
+    """The id that it arrived with."""
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class SavedNotebook:
+    cells: list[Submitted]
+    repairs: list[str] = field(default_factory=list)
+    """Those made to the file as a whole."""
+    release: str = ""
+    """The release that it says it is a copy of."""
+
+
+def read_notebook(content: bytes) -> SavedNotebook:
+    if len(content) > LARGEST_NOTEBOOK_MB * 2**20:
+        raise CourseError(f"The notebook is larger than {LARGEST_NOTEBOOK_MB} MB.")
+    try:
+        notebook = json.loads(content)
+        if "worksheets" in notebook:
+            notebook = nbformat.reads(json.dumps(notebook), as_version=4)
+        if len(notebook["cells"]) > MOST_CELLS:
+            raise CourseError(f"The notebook has more than {MOST_CELLS} cells.")
+        cells = [_plain(cell) for cell in notebook["cells"]]
+    except (ValueError, RecursionError, nbformat.ValidationError) as error:
+        raise CourseError(
+            f"The file is empty, cut short, or not a notebook ({str(error)[:100]})."
+        ) from error
+    except (TypeError, KeyError, AttributeError) as error:
+        raise CourseError("The file is JSON, but does not hold a notebook's cells.") from error
+    saved = SavedNotebook(cells)
+    match notebook:
+        case {"metadata": {"course": {"release": str(release)}}}:
+            saved.release = release
+    if (encoding := json.detect_encoding(content)) != "utf-8":
+        saved.repairs.append(
+            f"Read the file as {encoding}: it has a byte-order mark, or is not UTF-8."
+        )
+    return saved
+
+
+def _plain(cell: dict[str, Any]) -> Submitted:
+    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(claim)}}} | {"id": str(claim)} if claim:
+            pass
+        case {"metadata": {"id": str(claim)}}:  # Where Colab keeps it.
+            pass
+        case _:
+            claim = ""
+    cell_type = cell["cell_type"] if cell["cell_type"] in ("code", "markdown") else "raw"
+    return Submitted(cell_type, source.replace("\r\n", "\n"), claim, _pictures(cell))
+
+
+def _pictures(cell: dict[str, Any]) -> dict[str, Any]:
+    attachments = cell.get("attachments")
+    return {
+        name: {kind: content}
+        for name, bundle in (attachments.items() if isinstance(attachments, dict) else ())
+        for kind, content in (bundle.items() if isinstance(bundle, dict) else ())
+        if kind in PICTURES and isinstance(content, str)
+    }

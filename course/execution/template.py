@@ -1,0 +1,102 @@
+"""The notebook as it was handed out, against which submissions are repaired and marked."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import course
+from course.assignments import Assignment
+from course.errors import CourseError
+from course.execution.job import Limits, Setting
+from course.execution.names import imports_in
+
+Cell = dict[str, Any]
+PACKAGE = Path(course.__file__).parent
+OPTIONAL_TAGS = {"demo", "lab"}
+CHECK_CALL = re.compile(r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']\)\s*""")
+
+
+def marks_of(cell: Cell) -> dict[str, Any]:
+    marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
+    return marks
+
+
+def is_answer(cell: Cell) -> bool:
+    return bool(marks_of(cell).get("solution"))
+
+
+def is_check(cell: Cell) -> bool:
+    return bool(marks_of(cell).get("grade")) and not is_answer(cell)
+
+
+def is_locked(cell: Cell) -> bool:
+    marks = marks_of(cell)
+    return not is_answer(cell) and any(marks.get(kind) for kind in ("grade", "locked", "task"))
+
+
+def is_optional(cell: Cell) -> bool:
+    tags = cell["metadata"].get("tags", ())
+    return cell["cell_type"] == "code" and not marks_of(cell) and bool(OPTIONAL_TAGS & set(tags))
+
+
+def name_of(cell: Cell) -> str:
+    """What the gradebook calls the cell. An editor may have given it another notebook id."""
+    return str(marks_of(cell).get("grade_id") or cell["id"])
+
+
+@dataclass
+class Template:
+    assignment: Assignment
+    cells: list[Cell]
+    metadata: dict[str, Any]
+    for_marker: dict[str, Cell] = field(default_factory=dict)
+    """Locked cells as the person marking sees them, with their mark schemes."""
+    files: dict[str, bytes] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for cell in filter(is_check, self.cells):
+            call = CHECK_CALL.fullmatch(cell["source"])
+            if call is None or call[1] != name_of(cell):
+                raise CourseError(
+                    f"The test cell {name_of(cell)!r} of {self.assignment.id} must hold only "
+                    f'`course.check("{name_of(cell)}")`. Points are given for the record that a '
+                    "check leaves, never for a cell that merely raises no error."
+                )
+
+    @classmethod
+    def released(cls, assignment: Assignment, release: Path) -> "Template":
+        notebook = json.loads(assignment.notebook(release).read_bytes())
+        cells = [{**cell, "source": "".join(cell["source"])} for cell in notebook["cells"]]
+        return cls(assignment, cells, notebook["metadata"])
+
+    def setting(self, limits: Limits, private: tuple[str, ...] = ()) -> Setting:
+        exercises = tuple(name_of(cell) for cell in self.cells if is_check(cell))
+        return Setting(exercises, tuple(dict.fromkeys(self._modules())), limits, private)
+
+    def _modules(self) -> Iterator[str]:
+        """Whatever the cells that always run, or their checks, would otherwise import later."""
+        topic = PACKAGE / "exercises" / self.assignment.topic
+        sources = [
+            cell["source"]
+            for cell in self.cells
+            if cell["cell_type"] == "code" and not is_optional(cell)
+        ]
+        sources += [path.read_text(encoding="utf-8") for path in sorted(topic.rglob("*.py"))]
+        for source in sources:
+            for name in imports_in(source):
+                yield name
+                yield from _imports_behind(name)
+            yield from (f"course.data.{name}" for name in re.findall(r"\bdata\.(\w+)\(", source))
+
+
+@cache
+def _imports_behind(name: str) -> list[str]:
+    """What one of the course's own modules imports, inside its functions too."""
+    package, *parts = name.split(".")
+    paths = (PACKAGE.joinpath(*stem).with_suffix(".py") for stem in (parts, parts[:-1]) if stem)
+    sources = [path.read_text("utf-8") for path in paths if package == "course" and path.is_file()]
+    return [imported for source in sources for imported in imports_in(source)]

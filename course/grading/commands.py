@@ -1,0 +1,150 @@
+"""The instructor's commands: `course grade`, `course export` and `course report`."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from filelock import FileLock, Timeout
+from nbgrader.coursedir import CourseDirectory
+
+from course.assignments import ASSIGNMENTS, find_assignment
+from course.errors import CourseError
+from course.grading import terminal
+from course.grading.course_folder import CONFIG_FILE, load_course
+from course.grading.intake import Intake, take_in
+from course.grading.intake.records import Records
+from course.grading.marks.gradebook import open_gradebook
+from course.grading.marks.marksheet import Marksheet
+from course.grading.pages.feedback import write_feedback
+from course.grading.pages.report import report_page
+from course.grading.pipeline import grade_class
+from course.grading.sites.export import canvas_table, moodle_table, plain_table
+
+MARKS_FOLDER = "marks"
+
+
+def grade(
+    assignment: str,
+    download: Path | None = None,
+    roster: Path | None = None,
+    timezone: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+) -> None:
+    coursedir = open_course()
+    root, assignment = Path(coursedir.root), find_assignment(assignment).id
+    if jobs is not None and jobs < 1:
+        raise CourseError("--jobs must be at least 1.")
+    records, zone = Records(root, assignment), _zone(timezone)
+    with _alone(records):
+        intake = Intake()
+        if download or roster:
+            intake = take_in(coursedir, assignment, download, roster, zone)
+            terminal.print_intake(intake, timezone)
+        if not any((root / coursedir.submitted_directory).glob(f"*/{assignment}")):
+            terminal.print_unmatched(intake, records)
+            raise CourseError(
+                f"There is nothing to grade in {coursedir.submitted_directory}/<student>/"
+                f"{assignment}/. Take in a download with --from, or run `nbgrader collect`."
+            )
+        with terminal.progress_bar(f"Grading {assignment}") as on_progress:
+            grade_class(
+                root,
+                assignment,
+                jobs=jobs,
+                scheduler=scheduler,
+                force=force,
+                on_progress=on_progress,
+            )
+        with open_marksheet(coursedir, assignment) as sheet:
+            entries = sheet.entries()
+        with terminal.progress_bar("Writing feedback") as on_progress:
+            for done, entry in enumerate(entries, start=1):
+                if sheet.folder(coursedir.autograded_directory, entry.student.id).exists():
+                    write_feedback(coursedir, sheet, entry)
+                on_progress(done, len(entries))
+    terminal.print_closing(assignment, entries, intake, records)
+
+
+def export(
+    assignment: str | None = None,
+    to: str = "plain",
+    column: str | None = None,
+    out: Path | None = None,
+) -> None:
+    coursedir = open_course()
+    names = [find_assignment(assignment).id] if assignment else _graded(coursedir)
+    if not names:
+        raise CourseError("Nothing has been graded yet. Run `course grade` first.")
+    if len(names) > 1 and (out or column):
+        raise CourseError(f"--out and --column need one assignment: {', '.join(names)}.")
+    for name in names:
+        with open_marksheet(coursedir, name) as sheet:
+            entries = sheet.entries()
+            if to == "canvas":
+                table = canvas_table(sheet, entries, column or name)
+            elif to == "moodle":
+                table = moodle_table(sheet, entries, sheet.roster())
+            else:
+                table = plain_table(sheet, entries)
+        suffix = "" if to == "plain" else f"-{to}"
+        path = _save(out or Path(MARKS_FOLDER, f"{name}{suffix}.csv"), table.to_bytes())
+        terminal.print_export(path, table, entries)
+        terminal.print_unmatched(Intake(), sheet.records)
+
+
+def report(assignment: str, out: Path | None = None) -> None:
+    coursedir = open_course()
+    with open_marksheet(coursedir, find_assignment(assignment).id) as sheet:
+        page = report_page(sheet, sheet.entries())
+    path = _save(out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"), page.encode())
+    terminal.say(f"Wrote {path}. Open it in a browser.")
+
+
+def open_course() -> CourseDirectory:
+    if not Path(CONFIG_FILE).is_file():
+        above = next((p for p in Path.cwd().parents if (p / CONFIG_FILE).is_file()), None)
+        raise CourseError(
+            f"Run this from the course folder, the one that holds {CONFIG_FILE}"
+            + (f": {above}" if above else ". To try grading without one, run `course demo`.")
+        )
+    return load_course(Path.cwd())
+
+
+@contextlib.contextmanager
+def open_marksheet(coursedir: CourseDirectory, assignment: str) -> Iterator[Marksheet]:
+    if assignment not in _graded(coursedir):
+        raise CourseError(f"{assignment} has not been graded. Run `course grade {assignment}`.")
+    with open_gradebook(coursedir) as gradebook:
+        yield Marksheet(coursedir, gradebook, assignment)
+
+
+def _graded(coursedir: CourseDirectory) -> list[str]:
+    autograded = Path(coursedir.root, coursedir.autograded_directory)
+    return [each.id for each in ASSIGNMENTS if any(autograded.glob(f"*/{each.id}"))]
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError) as error:
+        raise CourseError(f"{name!r} is not a time zone. Give one like Europe/London.") from error
+
+
+@contextlib.contextmanager
+def _alone(records: Records) -> Iterator[None]:
+    records.folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(records.folder / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise CourseError(f"Another `course grade {records.folder.name}` is running.") from error
+    with lock:
+        yield
+
+
+def _save(path: Path, content: bytes) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path

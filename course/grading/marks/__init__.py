@@ -1,0 +1,1 @@
+"""What is stored about each submission, and the one place where its total is worked out."""

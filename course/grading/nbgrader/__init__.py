@@ -1,0 +1,1 @@
+"""Where nbgrader's own commands and Formgrader are joined to the engine."""

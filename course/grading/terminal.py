@@ -1,0 +1,117 @@
+"""What the instructor's commands print."""
+
+import contextlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from course.grading.intake import Intake
+from course.grading.intake.records import Records
+from course.grading.marks.marksheet import Entry
+from course.grading.pages.rendering import points
+from course.grading.sites.export import Export
+
+LONGEST_REASON = 400
+MOST_NAMED = 8
+VERDICT_WORDS = {
+    "new": "new",
+    "replaced": "replacing an earlier attempt",
+    "unchanged": "already here",
+    "older": "older than the attempt already here",
+}
+
+
+def say(text: str = "") -> None:
+    Console().print(_literal(text), soft_wrap=True)
+
+
+@contextlib.contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(label, *columns, console=Console(stderr=True)) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_intake(intake: Intake, timezone: str | None) -> None:
+    counts = Counter(intake.verdicts.values())
+    if counts:
+        listed = ", ".join(f"{count} {VERDICT_WORDS[verdict]}" for verdict, count in counts.items())
+        say(f"Submissions from {' and '.join(sorted(intake.sources))}: {listed}.")
+    if intake.read_times and not timezone:
+        say("Their times were read in this computer's time zone. --timezone sets another.")
+
+
+def print_closing(assignment: str, entries: list[Entry], intake: Intake, records: Records) -> None:
+    rows = []
+    for entry in entries:
+        reasons = list(entry.problems)
+        if intake.verdicts.get(entry.student.id) == "older":
+            reasons.append("The download holds an older attempt. The newer one was graded.")
+        if entry.marks and all(mark.verdict == "not attempted" for mark in entry.marks):
+            reasons.append("Nothing is attempted. It may be an unsaved copy.")
+        if entry.late:
+            reasons.append("Handed in late." if entry.late == "yes" else f"Late {entry.late}.")
+        if reasons:
+            mark = "" if entry.so_far is None else f"{points(entry.so_far)}/{points(entry.out_of)}"
+            why = " ".join(reasons)[:LONGEST_REASON]
+            rows.append((entry.student.id, entry.status, mark, why))
+    if rows:
+        rows.sort(key=lambda row: ("unreadable", "needs review", "graded", "missing").index(row[1]))
+        _print_table("Needs your attention", ("Student", "Status", "So far", "Why"), rows)
+    print_unmatched(intake, records)
+
+    say(f"\n{assignment}: {_statuses(entries)}.")
+    if awaiting := [entry for entry in entries if entry.awaiting]:
+        answers = sum(len(entry.awaiting) for entry in awaiting)
+        say(f"Answers to mark in Formgrader: {answers}, in {len(awaiting)} of the submissions.")
+        say(f"Then run `course grade {assignment}` again to refresh the feedback.")
+    if repaired := [entry.student.id for entry in entries if entry.repairs and entry.marks]:
+        who = ", ".join(repaired) if len(repaired) <= MOST_NAMED else f"{len(repaired)} notebooks"
+        say(f"Repaired before grading, as the export and the feedback explain: {who}.")
+    say(f"Feedback is in feedback/. Next: `course export` and `course report {assignment}`.")
+
+
+def print_unmatched(intake: Intake, records: Records) -> None:
+    if intake.unmatched:
+        _print_table("Files that were not taken in", ("File", "Why"), intake.unmatched)
+    if waiting := list(records.unmatched.glob("*")):
+        say(
+            f"Unmatched files waiting in {os.path.relpath(records.unmatched)}: {len(waiting)}. "
+            "Move each out as <student>.ipynb and give it to --from, or delete it."
+        )
+
+
+def print_export(path: Path, export: Export, entries: list[Entry]) -> None:
+    say(f"Wrote {path}: {_statuses(entries)}.")
+    for advice in export.advice:
+        say(advice)
+    for reason in dict.fromkeys(reason for _, reason in export.left_out):
+        students = [student for student, why in export.left_out if why == reason]
+        say(f"Left out ({reason}): {', '.join(students)}.")
+
+
+def _statuses(entries: list[Entry]) -> str:
+    counts = Counter(entry.status for entry in entries)
+    listed = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    return listed.replace("needs review", "to review")
+
+
+def _print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+    for heading in headings:
+        table.add_column(heading, overflow="fold", no_wrap=heading in ("Status", "So far"))
+    for row in rows:
+        table.add_row(*map(_literal, row))
+    Console().print("", table)
+
+
+def _literal(text: str) -> Text:
+    """Students choose some of this text, so it carries neither markup nor terminal escapes."""
+    return Text("".join(c if c.isprintable() or c == "\n" else " " for c in text))

@@ -1,0 +1,1 @@
+"""What a student uses: checks and hints, the work folder, progress and the study tools."""

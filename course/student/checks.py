@@ -1,0 +1,110 @@
+"""`check`, `hint` and `passed`, as a notebook calls them."""
+
+import inspect
+import os
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import display
+
+from course.checking.card import card_bundle
+from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
+from course.checking.result import Result
+from course.errors import CourseError
+from course.exercises import find_exercise
+from course.support import markup
+
+_latest: dict[str, Result] = {}
+_hints_seen: Counter[str] = Counter()
+
+
+def check(exercise_id: str) -> float | None:
+    """Mark your answer to an exercise and show the result."""
+    exercise, namespace = find_exercise(exercise_id), _callers_namespace()
+    execution = os.environ.get("NBGRADER_EXECUTION")
+    if execution == "autograde":
+        result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
+    else:
+        result = judge(exercise, namespace)
+    remember(result)
+    _show(card_bundle(_with_earlier_error(result)))
+    if execution:
+        # Without our configuration nbgrader gives full marks to any cell that ends in no number.
+        return float(result.score)
+    _save_progress(result)
+    return None
+
+
+def hint(exercise_id: str) -> None:
+    """Show a hint. Each call adds a stronger one."""
+    exercise = find_exercise(exercise_id)
+    _hints_seen[exercise.id] += 1
+    hints, shown = exercise.hints, exercise.hints[: _hints_seen[exercise.id]]
+    lines = [f"Hint {number} of {len(hints)}: {text}" for number, text in enumerate(shown, 1)]
+    if len(shown) < len(hints):
+        lines.append("Run this cell again for the next one.")
+    _show(markup.note_bundle("\n".join(lines)))
+
+
+def passed(*exercise_ids: str) -> bool:
+    """Whether these exercises were right when last checked. If not, say what a cell waits for."""
+    waiting = [
+        f'"{exercise.title}"'
+        for exercise in map(find_exercise, exercise_ids)
+        if exercise.id not in _latest or not _right_unaided(_latest[exercise.id])
+    ]
+    if waiting:
+        names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
+        text = f"This cell runs your own work, so it waits for {names}, and for any answer used "
+        text += "there. Pass those checks, then run it again."
+        _show(markup.note_bundle(text, markup.GREY))
+    return not waiting
+
+
+def remember(result: Result) -> None:
+    """Note an exercise's latest result in this kernel, for `passed`."""
+    _latest[result.exercise] = result
+
+
+def _right_unaided(result: Result) -> bool:
+    """The judge adds a note when it had to use stand-ins, which a lesson's cell cannot do."""
+    return result.status == "right" and not result.note
+
+
+def _with_earlier_error(result: Result) -> Result:
+    """An answer cell that fails leaves the previous answer in place, which would mislead."""
+    previous = getattr(get_ipython(), "last_execution_result", None)
+    if previous is None or previous.success:
+        return result
+    error = type(previous.error_before_exec or previous.error_in_exec).__name__
+    note = (
+        f"The last cell that you ran stopped with a {error}. If that was the answer cell, this "
+        "card is about an earlier version: fix the error first."
+    )
+    if error == "NameError":
+        note += ' An option\'s letter needs quotes, as in `"a"`.'
+    return replace(result, note=f"{result.note} {note}".strip())
+
+
+def _save_progress(result: Result) -> None:
+    from course.student.schedule import record_check
+
+    try:
+        record_check(result)
+    except (CourseError, OSError) as error:
+        _show(markup.note_bundle(f"Your progress was not saved. {error}", markup.ORANGE))
+
+
+def _callers_namespace() -> dict[str, Any]:
+    frame = inspect.currentframe()
+    assert frame and frame.f_back and frame.f_back.f_back
+    return frame.f_back.f_back.f_globals
+
+
+def _show(bundle: dict[str, Any]) -> None:
+    if get_ipython() is None:
+        print(bundle["text/plain"])
+    else:
+        display(bundle, raw=True)

@@ -1,0 +1,58 @@
+"""When things come back: the day after a slip, then at longer and longer gaps."""
+
+from datetime import date, timedelta
+from pathlib import Path
+
+from course.assignments import ASSIGNMENTS, Assignment
+from course.checking.result import Result
+from course.exercises import drills_of, exercises_of
+from course.student.progress_file import Progress, Review, changing_progress, enclosing_work_folder
+
+GAPS_IN_DAYS = (1, 3, 7, 14, 30)
+REVIEW_FOLDER = "review"
+
+
+def reschedule(progress: Progress, key: str, right: bool, today: date) -> None:
+    """A slip starts the gaps again. A success counts only once the item is due."""
+    if right and key not in due(progress, today):
+        return
+    successes = progress.reviews[key].successes + 1 if right else 0
+    if successes == len(GAPS_IN_DAYS):
+        del progress.reviews[key]
+    else:
+        progress.reviews[key] = Review(str(today + timedelta(GAPS_IN_DAYS[successes])), successes)
+
+
+def due(progress: Progress, today: date) -> list[str]:
+    return [key for key, review in progress.reviews.items() if review.due <= str(today)]
+
+
+def record_review(key: str, right: bool) -> None:
+    with changing_progress(enclosing_work_folder()) as progress:
+        reschedule(progress, key, right, date.today())
+
+
+def record_check(result: Result) -> None:
+    folder = enclosing_work_folder()
+    if folder is None or result.status == "not attempted":
+        return
+    right, key = result.status == "right", _review_key(result.exercise)
+    reviewing = Path.cwd() == folder / REVIEW_FOLDER
+    with changing_progress(folder) as progress:
+        if not reviewing:
+            progress.scores[result.exercise] = result.score
+        # Running an old answer again proves no recall, so only a review moves an item on.
+        if reviewing or not right:
+            reschedule(progress, key, right, date.today())
+
+
+def _review_key(exercise_id: str) -> str:
+    """A sum comes back with fresh numbers where there is a drill for it; else as it was."""
+    for drill in drills_of(_assignment_of(exercise_id)):
+        if exercise_id in drill.exercises:
+            return f"drill:{drill.id}"
+    return f"exercise:{exercise_id}"
+
+
+def _assignment_of(exercise_id: str) -> Assignment:
+    return next(a for a in ASSIGNMENTS if any(e.id == exercise_id for e in exercises_of(a)))

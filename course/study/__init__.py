@@ -1,1 +1,0 @@
-"""Practice, review and progress. Grading never uses anything here."""
