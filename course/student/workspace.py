@@ -5,11 +5,11 @@ import signal
 import subprocess
 import sys
 import sysconfig
-from datetime import datetime
 from pathlib import Path
 
 from course.assignments import ASSIGNMENTS, RELEASE, find_assignment
 from course.errors import CourseError
+from course.student.earlier_copies import keep_copy
 from course.student.progress_file import PROGRESS_FILE, create_progress, enclosing_work_folder
 from course.support.files import write_atomically
 
@@ -46,13 +46,11 @@ def start(folder: Path | None, no_browser: bool = False, copy_only: bool = False
 
 def reset(module: str, folder: Path | None) -> None:
     assignment = find_assignment(module)
-    notebook = assignment.notebook(existing_work_folder(folder))
+    folder = existing_work_folder(folder)
+    notebook = assignment.notebook(folder)
     fresh = assignment.notebook(RELEASE).read_bytes()
     if notebook.exists():
-        stamp = datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
-        kept = notebook.with_stem(f"{notebook.stem}-before-{stamp}")
-        write_atomically(kept, notebook.read_bytes())
-        print(f"Your old notebook is kept as {kept}")
+        print(f"Your old notebook is kept as {keep_copy(notebook, folder)}")
     write_atomically(notebook, fresh)
     print(f"{notebook} is fresh. If it is open, choose File > Reload Notebook from Disk.")
 

@@ -34,7 +34,9 @@ def test_reset_keeps_every_old_copy(work_folder):
         notebook.write_text(attempt)
         assert main(["reset", "1"]) == 0
     assert notebook.read_bytes() == FIRST.notebook(RELEASE).read_bytes()
-    assert {old.read_text() for old in notebook.parent.glob("*-before-*")} == {"first", "second"}
+    kept = (work_folder / "earlier-copies").iterdir()
+    assert {old.read_text() for old in kept} == {"first", "second"}
+    assert list(notebook.parent.iterdir()) == [notebook], "a hand-in would carry the others along"
 
 
 def test_an_unknown_module_lists_the_real_ones(work_folder, capsys):
