@@ -1,8 +1,6 @@
 """A student's feedback: one page that needs no other file, and gives away no test or solution."""
 
 import re
-import secrets
-import shutil
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,11 +13,9 @@ from course.checking.result import Result
 from course.grading.intake.roster import as_student
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.marksheet import Entry, Mark, Marksheet
+from course.grading.nbgrader.exchange import address_feedback
 from course.grading.pages.rendering import render
-from course.grading.submission import TIMESTAMP_FILE
 
-EXCHANGE_FILES = (TIMESTAMP_FILE, "submission_secret.txt")
-"""`nbgrader release_feedback` reads these from beside the page."""
 CRASH = re.compile(r"(?P<kind>[A-Za-z]{1,40})\b.*\nat line (?P<line>\d{1,4}),", re.DOTALL)
 
 
@@ -46,17 +42,11 @@ def write_feedback(coursedir: CourseDirectory, sheet: Marksheet, entry: Entry) -
     folder = sheet.folder(coursedir.feedback_directory, name)
     folder.mkdir(parents=True, exist_ok=True)
     # nbgrader copies here every file from `autograded/`, with the instructor's notes among them.
-    for copied in (*(path.name for path in graded.parent.glob("*")), *EXCHANGE_FILES):
-        (folder / copied).unlink(missing_ok=True)
+    for copied in graded.parent.glob("*"):
+        (folder / copied.name).unlink(missing_ok=True)
     (folder / f"{sheet.assignment}.html").write_text(page, encoding="utf-8")
-    for file in EXCHANGE_FILES:
-        original = sheet.folder(coursedir.submitted_directory, name) / file
-        if original.is_file() and not original.is_symlink():
-            shutil.copyfile(original, folder / file)
-        elif coursedir.course_id:
-            # Without both, one student who handed in by email stops the release for the rest.
-            stand_in = "" if file == TIMESTAMP_FILE else secrets.token_hex(32)
-            (folder / file).write_text(stand_in, encoding="utf-8")
+    handed_in = sheet.folder(coursedir.submitted_directory, name)
+    address_feedback(coursedir, folder / f"{sheet.assignment}.html", handed_in)
     return page
 
 
