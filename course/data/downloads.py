@@ -1,7 +1,12 @@
 """The cache that holds everything the course downloads."""
 
+import hashlib
 import os
-import sys
+import shutil
+import stat
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,34 +22,79 @@ def cache_folder() -> Path:
 def fetch(url: str, checksum: str, name: str) -> Path:
     """Return the cached file `name`, downloading it first if it is missing or damaged.
 
-    `checksum` is "sha256:..." or "md5:...". An interrupted download leaves nothing under `name`.
+    `checksum` is "sha256:..." or "md5:...".
     """
-    import pooch
-    import requests
-    from tqdm import tqdm
+    path = cache_folder() / name
+    if not is_cached(checksum, name):
+        download(url, checksum, name, f"Or get a copy from elsewhere and save it as {path}.")
+    return path
 
-    def download(*arguments: Any) -> None:
-        # pooch's own bar goes to stderr, which a notebook paints red.
-        with tqdm(desc=path.name, total=1, unit="B", unit_scale=True, file=sys.stdout) as bar:
-            pooch.HTTPDownloader(progressbar=bar, chunk_size=2**16)(*arguments)
+
+def is_cached(checksum: str, name: str) -> bool:
+    """Whether the file is in the cache, readable and intact. If so, others may read it too."""
+    path = cache_folder() / name
+    try:
+        intact = _matches(path, checksum)
+    except OSError:
+        return False
+    if intact:
+        _share(path)
+    return intact
+
+
+def download(url: str, checksum: str, name: str, otherwise: str, **options: Any) -> None:
+    """Put a file in the cache, whole or not at all.
+
+    `otherwise` says how to manage without the download. `options` are those of `transfer`.
+    """
+    from course.data.transfer import TransferFailed, transfer  # Its imports are slow.
 
     path = cache_folder() / name
-    pooch.get_logger().setLevel("WARNING")
     try:
-        pooch.retrieve(url, checksum, path.name, path.parent, downloader=download)
-    except requests.RequestException as error:
-        raise CourseError(
-            f"Could not download {url} ({type(error).__name__}). Connect to the internet and try "
-            f"again, or fetch it on another computer and save it as {path}."
-        ) from error
+        with _new_file_beside(path) as partial:
+            transfer(url, partial, path.name, **options)
+            if not _matches(partial, checksum):
+                raise TransferFailed(
+                    "What arrived does not match the published checksum, so it was not kept. If "
+                    "this network has a sign-in page, sign in. Then try again; if it recurs, the "
+                    "publisher has changed the file."
+                )
+            partial.replace(path)
+    except TransferFailed as error:
+        raise CourseError(f"Could not download {url}. {error} {otherwise}") from error
     except OSError as error:
+        if isinstance(error, PermissionError):
+            advice = "Ask the cache's owner to fetch it with `course data`, which also shares it"
+        else:
+            advice = "Make room there"
         raise CourseError(
-            f"Could not save {path} ({error.strerror}). Make room there, or set the COURSE_CACHE "
+            f"Could not save {path} ({error.strerror}). {advice}, or set the COURSE_CACHE "
             "variable to a folder that you can write to."
         ) from error
-    except ValueError as error:
-        raise CourseError(
-            f"The file at {url} does not match its published checksum, so it was not kept. "
-            "Try again; if it recurs, the publisher has changed the file."
-        ) from error
-    return path
+
+
+def _matches(path: Path, checksum: str) -> bool:
+    algorithm, expected = checksum.split(":")
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, algorithm).hexdigest() == expected
+
+
+@contextmanager
+def _new_file_beside(path: Path) -> Iterator[Path]:
+    """A temporary file with the umask's mode. `tempfile` would make one that is private."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    temporary.touch()
+    try:
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _share(path: Path) -> None:
+    """Give a file of ours that was saved as private the mode that a new one would have."""
+    status = path.stat()
+    if stat.S_IMODE(status.st_mode) == 0o600 and status.st_uid == os.geteuid():
+        # The cache may be read-only. Asking for the umask would change it under other threads.
+        with suppress(OSError), _new_file_beside(path) as example:
+            shutil.copymode(example, path)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course.data.bundled import FILES
-from course.data.downloads import cache_folder, fetch
+from course.data.downloads import fetch, is_cached
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,12 +56,8 @@ def fetch_hospitals() -> dict[str, Path]:
 
 def hospitals_are_cached() -> bool:
     """Whether all three files are here and intact, so that loading them needs no network."""
-    import pooch
-
-    folder = cache_folder() / _CACHE_SUBFOLDER
     return all(
-        (folder / name).is_file() and f"sha256:{pooch.file_hash(folder / name)}" == checksum
-        for name, checksum in HOSPITALS.values()
+        is_cached(checksum, f"{_CACHE_SUBFOLDER}/{name}") for name, checksum in HOSPITALS.values()
     )
 
 

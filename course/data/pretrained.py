@@ -1,17 +1,17 @@
 """MobileNetV3-Small with the weights it learned on ImageNet, downloaded once from Hugging Face."""
 
 import contextlib
-import hashlib
 import io
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from course.data.downloads import cache_folder
+from course.data.downloads import cache_folder, download, is_cached
 from course.errors import CourseError
 
 REPOSITORY = "timm/mobilenetv3_small_100.lamb_in1k"
+FOLDER = REPOSITORY.split("/")[1]
 CHECKSUMS = {
     "config.json": "07194b4b5f5140b0d1d1b80c49b6568b726c6e2f88858340cb7618061816b6e8",
     "model.safetensors": "46d2c063b18125884c48937afa4c49e18128869e52e8db96df48bf0a4d7ff697",
@@ -46,38 +46,33 @@ def weights_ready() -> bool:
 
 def fetch_weights() -> Path:
     """The folder that holds the weights. With intact files there, this only reads."""
-    folder = cache_folder() / REPOSITORY.split("/")[1]
-    for name in CHECKSUMS:
-        if _is_intact(folder / name):
-            continue
-        _download(name, folder)
-        if not _is_intact(folder / name):
-            raise CourseError(
-                f"The downloaded {name} does not match its published checksum, so it will not be "
-                "used. Try again; if it recurs, the publisher has changed the file."
-            )
-    return folder
+    for name, digest in CHECKSUMS.items():
+        if not is_cached(f"sha256:{digest}", f"{FOLDER}/{name}"):
+            _download(name, f"sha256:{digest}")
+    return cache_folder() / FOLDER
 
 
-def _is_intact(path: Path) -> bool:
-    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == CHECKSUMS[path.name]
+def _download(name: str, checksum: str) -> None:
+    """The hub's client supplies its settings: the mirror, the token, offline mode, the timeout."""
+    from huggingface_hub import constants, hf_hub_url
+    from huggingface_hub.utils import get_token_to_send
 
-
-def _download(name: str, folder: Path) -> None:
-    import huggingface_hub as hub
-    from huggingface_hub.constants import HF_HUB_ETAG_TIMEOUT
-
-    hub.logging.set_verbosity_error()  # It urges anonymous users to sign in, which none need do.
-
-    try:
-        # Without a network the download retries for half a minute; this one request does not.
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, name), timeout=HF_HUB_ETAG_TIMEOUT)
-        hub.hf_hub_download(REPOSITORY, name, local_dir=folder, force_download=True)
-    # The client's errors share no base class, and they differ between its versions.
-    except Exception as error:
+    otherwise = (
+        "Or run `course data` on a computer that has the pretrained weights (10 MB) or can get "
+        "them, copy the folder that it names to this computer, and set the COURSE_CACHE variable "
+        "to the path of the copy."
+    )
+    if constants.HF_HUB_OFFLINE:
         raise CourseError(
-            f"The pretrained weights (10 MB) are not in {folder}, and downloading them from "
-            f"huggingface.co failed ({type(error).__name__}). Connect to the internet and run this "
-            "again. Or run `course data` on a connected computer, copy the folder that it names to "
-            "this computer, and set the COURSE_CACHE variable to the path of the copy."
-        ) from error
+            f"The pretrained weights are not in {cache_folder() / FOLDER}, and the HF_HUB_OFFLINE "
+            "or TRANSFORMERS_OFFLINE variable forbids downloading them. Unset it and start again. "
+            f"{otherwise}"
+        )
+    download(
+        hf_hub_url(REPOSITORY, name),
+        checksum,
+        f"{FOLDER}/{name}",
+        otherwise,
+        token=get_token_to_send(None),
+        patience=constants.HF_HUB_DOWNLOAD_TIMEOUT,
+    )

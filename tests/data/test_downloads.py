@@ -3,9 +3,15 @@
 import hashlib
 import io
 import json
-import threading
+import os
+import shutil
+import socket
+import ssl
+import subprocess
+import sys
+import time
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,27 +21,11 @@ from course.data import aerial
 from course.data.downloads import fetch
 from course.data.prefetch import prefetch
 from course.errors import CourseError
+from tests.data.publisher import publisher
 from tests.notebooks import ROOT
 
 REAL = ROOT.parent / "shared/data/outside/aerial"
 DATA = bytes(range(256)) * 1000
-
-
-class Publisher(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        if self.path not in self.server.files:
-            self.send_error(404)
-            return
-        body = self.server.files[self.path]
-        self.send_response(200)
-        if self.server.states_length:
-            self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: self.server.cut_at])
-
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture
@@ -47,16 +37,29 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def server(cache, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Publisher) as server:
-        server.files, server.requests, server.cut_at, server.states_length = {}, [], None, True
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with publisher() as server:
         yield server
-        server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The pauses between tries, which are noted and not taken."""
+    waits = []
+    clock = SimpleNamespace(sleep=waits.append, time=time.time)
+    monkeypatch.setattr("urllib3.util.retry.time", clock)
+    return waits
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
 
 
 def publish(server, name, body):
     server.files[f"/{name}"] = body
-    url = f"http://127.0.0.1:{server.server_port}/{name}"
+    url = f"{server.url}/{name}"
     return url, f"sha256:{hashlib.sha256(body).hexdigest()}", name
 
 
@@ -76,14 +79,96 @@ def test_a_file_is_fetched_once_with_progress_that_is_not_an_error(server, capfd
     assert not capfd.readouterr().out
 
 
-def test_a_dropped_connection_leaves_nothing_and_the_next_try_works(server, cache):
+@pytest.mark.parametrize("fault", [(429, {}), (500, {}), (502, {}), (503, {}), "hang up", "cut"])
+def test_a_passing_fault_is_retried(server, waits, fault):
+    server.faults = [fault] * 4
+    assert fetch(*publish(server, "data.bin", DATA)).read_bytes() == DATA
+    assert waits == [2, 4, 8]
+
+
+@pytest.mark.parametrize(("asked", "taken"), [("7", [7]), ("soon", [])])
+def test_retry_after_is_honoured_aloud(server, waits, capsys, asked, taken):
+    server.faults = [(429, {"Retry-After": asked})]
+    assert fetch(*publish(server, "data.bin", DATA)).read_bytes() == DATA
+    assert waits == taken
+    assert ("again in 7 s" in capsys.readouterr().out) == bool(taken)
+
+
+@pytest.mark.parametrize(
+    ("faults", "tries", "message"),
+    [
+        ([(404, {})], 1, "no such file .HTTP 404., so trying again will not help"),
+        ([(403, {})], 1, "refused .HTTP 403.*another network"),
+        ([(429, {})], 5, "too many requests .HTTP 429.*in a few minutes"),
+        ([(429, {"Retry-After": "3600"})], 1, "HTTP 429.*in 60 min"),
+        ([(503, {})], 5, "down or overloaded .HTTP 503.*in a few minutes"),
+        (["hang up"], 5, "kept dropping"),
+        (["cut"], 5, "kept dropping"),
+        (["cut", (503, {})], 5, "kept dropping"),
+    ],
+)
+def test_a_lasting_fault_is_named_and_leaves_nothing(server, cache, faults, tries, message):
     source = publish(server, "data.bin", DATA)
-    server.cut_at = 100_000
-    with pytest.raises(CourseError, match="Could not download"):
+    server.faults = faults * 10
+    with pytest.raises(CourseError, match=message) as failure:
         fetch(*source)
-    assert not files_under(cache)
-    server.cut_at = None
+    assert "Connect to the internet" not in str(failure.value)
+    assert (len(server.requests), files_under(cache)) == (tries, [])
+    server.faults = []
     assert fetch(*source).read_bytes() == DATA
+
+
+def test_no_connection_fails_at_once(server, closed_port, waits):
+    server.url = closed_port
+    with pytest.raises(CourseError, match="no connection.*Connect to the internet"):
+        fetch(*publish(server, "data.bin", DATA))
+    assert not waits
+
+
+def test_a_proxy_is_used_and_named_when_it_is_down(server, closed_port, monkeypatch):
+    _, checksum, name = publish(server, "data.bin", DATA)
+    url = f"{closed_port}/{name}"
+    server.files[url] = DATA
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.delenv("no_proxy")
+    monkeypatch.setenv("http_proxy", closed_port)
+    with pytest.raises(CourseError, match="The proxy could not be reached"):
+        fetch(url, checksum, name)
+    monkeypatch.setenv("http_proxy", server.url)
+    server.faults = ["hang up"]
+    assert fetch(url, checksum, name).read_bytes() == DATA
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.parametrize("variable", ["REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"])
+def test_a_networks_own_certificate_works_once_trusted(server, tmp_path, monkeypatch, variable):
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out certificate"
+    names = ["-subj", "/CN=campus", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*command.split(), *names], cwd=tmp_path, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "certificate", tmp_path / "key")
+    with publisher(tls) as secure:
+        source = publish(secure, "data.bin", DATA)
+        with pytest.raises(CourseError, match="not trusted.*REQUESTS_CA_BUNDLE"):
+            fetch(*source)
+        monkeypatch.setenv(variable, str(tmp_path / "certificate"))
+        assert fetch(*source).read_bytes() == DATA
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no umask")
+@pytest.mark.parametrize("umask", [0o022, 0o002, 0o077])
+def test_the_cache_follows_the_umask_even_for_a_file_left_private(server, cache, umask):
+    source = publish(server, "set/data.bin", DATA)
+    before = os.umask(umask)
+    try:
+        path = fetch(*source)
+        modes = [each.stat().st_mode & 0o777 for each in (cache, path.parent, path)]
+        assert modes == [0o777 & ~umask, 0o777 & ~umask, 0o666 & ~umask]
+        path.chmod(0o600)
+        assert fetch(*source).stat().st_mode & 0o777 == 0o666 & ~umask
+    finally:
+        os.umask(before)
+    assert (len(server.requests), files_under(cache)) == (1, [path])
 
 
 def test_an_interrupt_leaves_nothing(server, cache, monkeypatch):
@@ -110,11 +195,13 @@ def test_a_damaged_copy_is_replaced(server):
     assert fetch(*source).read_bytes() == DATA
 
 
-def test_a_missing_file_says_where_to_put_a_copy(server):
+def test_a_missing_file_says_where_to_put_a_copy(server, cache):
     source = publish(server, "data.bin", DATA)
     server.files.clear()
     with pytest.raises(CourseError, match=r"save it as .*data\.bin"):
         fetch(*source)
+    (cache / "data.bin").write_bytes(DATA)
+    assert fetch(*source).read_bytes() == DATA
 
 
 def test_a_cache_that_cannot_be_written_is_named(server, cache):

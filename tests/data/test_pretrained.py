@@ -3,61 +3,40 @@
 import hashlib
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
-from huggingface_hub import constants, file_download
+from huggingface_hub import constants
 from sklearn.linear_model import LogisticRegression
 
 from course.cli import main
 from course.data import pretrained
 from course.data.scenes import scenes
 from course.errors import CourseError
+from tests.data.publisher import publisher
 
 FILES = {"config.json": b"{}", "model.safetensors": b"weights" * 1000}
 
 
-class Hub(BaseHTTPRequestHandler):
-    """Serves `server.files` as Hugging Face would, and notes each download."""
-
-    def do_HEAD(self):
-        self.name = self.path.split("/")[-1]
-        body = self.server.files[self.name]
-        self.send_response(200)
-        self.send_header("X-Repo-Commit", "0" * 40)
-        self.send_header("ETag", hashlib.sha256(body).hexdigest())
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-
-    def do_GET(self):
-        self.do_HEAD()
-        self.server.downloads.append(self.name)
-        self.wfile.write(self.server.files[self.name])
-
-    def log_message(self, *_):
-        pass
+PATHS = {name: f"/{pretrained.REPOSITORY}/resolve/main/{name}" for name in FILES}
 
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.files, server.downloads = dict(FILES), []
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    template = (
-        f"http://127.0.0.1:{server.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
-    )
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
     monkeypatch.setenv("COURSE_CACHE", str(tmp_path / "cache"))
     checksums = {name: hashlib.sha256(body).hexdigest() for name, body in FILES.items()}
     monkeypatch.setattr(pretrained, "CHECKSUMS", checksums)
-    yield server
-    server.shutdown()
-    server.server_close()
+    with publisher() as server:
+        server.files = {PATHS[name]: body for name, body in FILES.items()}
+        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        yield server
 
 
 @pytest.fixture
@@ -76,7 +55,7 @@ def unplug(monkeypatch):
         tried.append(address)
         raise OSError("Network is unreachable")
 
-    monkeypatch.setattr(socket, "create_connection", refuse)
+    monkeypatch.setattr("urllib3.util.connection.create_connection", refuse)
     return tried
 
 
@@ -85,19 +64,47 @@ def test_course_data_downloads_once_and_names_the_folder(hub, tmp_path, capsys, 
     assert str(tmp_path / "cache") in capsys.readouterr().out
     tried = unplug(monkeypatch)
     assert main(["data"]) == 0
-    assert (hub.downloads, tried) == (list(FILES), [])
+    assert (hub.requests, tried) == (list(PATHS.values()), [])
 
 
 def test_interrupted_download_recovers(hub, monkeypatch):
-    def interrupt(_url, file, **_):
-        file.write(b"we")
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(file_download, "http_get", interrupt)
+        patch.setattr("tqdm.tqdm.update", interrupt)
         pretrained.fetch_weights()
     folder = pretrained.fetch_weights()
     assert {name: (folder / name).read_bytes() for name in FILES} == FILES
+
+
+def test_a_busy_hub_is_tried_again(hub):
+    hub.faults = [(429, {}), None, "cut"]
+    folder = pretrained.fetch_weights()
+    assert {name: (folder / name).read_bytes() for name in FILES} == FILES
+
+
+def test_the_token_goes_to_the_hub_and_not_to_where_it_redirects(hub):
+    with publisher() as store:
+        store.files["/config"] = FILES["config.json"]
+        hub.faults = [(302, {"Location": f"{store.url}/config"})]
+        pretrained.fetch_weights()
+    assert (hub.tokens, store.tokens) == (["Bearer made-up"] * 2, [None])
+
+
+@pytest.mark.parametrize(
+    ("offline", "message", "requests"), [("0", "HTTP 403", 1), ("1", "HF_HUB_OFFLINE", 0)]
+)
+def test_the_hubs_variables_are_obeyed(hub, offline, message, requests):
+    hub.faults = [(403, {})]
+    done = subprocess.run(
+        [sys.executable, "-c", "from course.cli import main; main(['data'])"],
+        env={**os.environ, "HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": offline},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert message in done.stderr and "Traceback" not in done.stderr
+    assert len(hub.requests) == requests
 
 
 def test_damaged_file_is_fetched_again(hub):
@@ -105,11 +112,11 @@ def test_damaged_file_is_fetched_again(hub):
     weights.write_bytes(b"weights")
     pretrained.fetch_weights()
     assert weights.read_bytes() == FILES["model.safetensors"]
-    assert hub.downloads == [*FILES, "model.safetensors"]
+    assert hub.requests == [*PATHS.values(), PATHS["model.safetensors"]]
 
 
 def test_download_with_the_wrong_checksum_is_refused(hub):
-    hub.files["model.safetensors"] = b"<html>Please sign in</html>"
+    hub.files[PATHS["model.safetensors"]] = b"<html>Please sign in</html>"
     with pytest.raises(CourseError, match="checksum"):
         pretrained.fetch_weights()
 
