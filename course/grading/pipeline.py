@@ -13,11 +13,12 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import Assignment, find_assignment
 from course.errors import CourseError
+from course.execution.cluster import cluster_workers
 from course.execution.job import Job, Run
 from course.execution.preparation import prepare
 from course.execution.repair import Placed, repair
 from course.execution.saved_notebook import Submitted, read_notebook
-from course.execution.workers import Workers, cluster_workers, local_workers, marking_code_digest
+from course.execution.workers import Workers, local_workers, marking_code_digest
 from course.grading import course_folder
 from course.grading.graded_notebook import graded_notebook
 from course.grading.marks.gradebook import Marks, open_gradebook
