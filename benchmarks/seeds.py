@@ -13,8 +13,8 @@ import time
 from course.assignments import ASSIGNMENTS, find_assignment
 from course.checking.card import card_text
 from course.checking.judge import judge
+from course.checking.latest import remember
 from course.exercises import find_exercise
-from course.student import checks
 from tests.answers import answers_for
 from tests.notebooks import code_cells, grade_id, is_check, run_code, tags, with_seed
 
@@ -30,7 +30,7 @@ def run_once(assignment, seed):
         for cell in code_cells(assignment):
             if is_check(cell):
                 results.append(judge(find_exercise(grade_id(cell)), namespace, seed))
-                checks.remember(results[-1])
+                remember(results[-1])
             elif "lab" not in tags(cell):
                 run_code(with_seed(cell.source, seed), namespace)
         claims = answers_for(assignment).CLAIMS

@@ -25,9 +25,11 @@ class Attempt:
         self.tried = ""
         self.measured: list[str] = []
         """Figures worth showing on the card whatever the verdict, such as an accuracy."""
+        self.reads: list[str] = []
         self._shared: dict[str, Any] = {}
 
     def value(self, name: str) -> Any:
+        self.reads.append(name)
         if name not in self.namespace:
             raise NotAttempted(
                 f"`{name}` is not defined. Run the answer cell above; "

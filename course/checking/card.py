@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from IPython import get_ipython
+from IPython.display import display
+
 from course.checking.result import RECORD_MIME_TYPE, Result, Status
 from course.support import markup
 
@@ -36,6 +39,14 @@ def card_bundle(result: Result) -> dict[str, Any]:
         "text/plain": card_text(result),
         RECORD_MIME_TYPE: result.to_record(),
     }
+
+
+def show(bundle: dict[str, Any]) -> None:
+    """Display a card or a note in a notebook, and print it elsewhere."""
+    if get_ipython() is None:
+        print(bundle["text/plain"])
+    else:
+        display(bundle, raw=True)
 
 
 def _headline(result: Result) -> str:

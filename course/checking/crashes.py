@@ -4,11 +4,93 @@ import linecache
 import re
 import traceback
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from course.checking.verdicts import KnownError, Wrong
 
+UNKNOWN_CRASH = KnownError(
+    "crashed", "", "Your code stopped on that line. Print the values and shapes that it uses."
+)
+UNUSABLE = KnownError(
+    "unusable",
+    "",
+    "The check could not use your answer. Compare its type and shape with the task's.",
+)
 COMMON_ERRORS = (
+    KnownError(
+        "pasted-minus",
+        r"invalid character .*U\+(2212|201[0-5])",
+        "That minus sign was pasted from text, and Python does not know it. Type `-` in its place.",
+    ),
+    KnownError(
+        "pasted-quotes",
+        r"invalid character .*U\+(201[89A-F]|00B4|00[AB]B)",
+        'Those curly quotes were pasted from text. Delete them and type straight ones: `"`.',
+    ),
+    KnownError(
+        "pasted-space",
+        r"invalid non-printable character",
+        "The line holds an invisible character, pasted from text. Delete the line and type it.",
+    ),
+    KnownError(
+        "pasted-character",
+        r"^SyntaxError: invalid character",
+        "That sign was pasted from text, and Python does not know it. Type `*` to multiply, `/` to "
+        "divide, `**` for a power and `...` for dots.",
+    ),
+    KnownError(
+        "unclosed-bracket",
+        r"^SyntaxError: '.' was never closed",
+        "A bracket opens on that line and is never closed. Add the closing one.",
+    ),
+    KnownError(
+        "unmatched-bracket",
+        r"^SyntaxError: (unmatched|closing parenthesis)",
+        "A closing bracket on that line has no opening one of its kind. Pair them up.",
+    ),
+    KnownError(
+        "unclosed-quote",
+        r"^SyntaxError: unterminated",
+        "A quote opens on that line and is never closed. Put the same kind at both ends.",
+    ),
+    KnownError(
+        "indentation",
+        r"^(Indentation|Tab)Error",
+        "The spaces at the start of that line do not fit. Indent the lines inside a `def`, `if` or "
+        "`for` by four spaces more than it, and no others.",
+    ),
+    KnownError(
+        "syntax-error",
+        r"^SyntaxError",
+        "Python cannot read that line. Look for a missing colon, comma or operator, and for words "
+        "or units that need a `#` before them.",
+    ),
+    KnownError(
+        "old-keras-import",
+        r"^(Import|ModuleNotFound)Error: (No module named|cannot import name .* from) "
+        r"'(tensorflow\.)?keras[.']",
+        "Keras 3 has nothing by that name: such imports usually come from tutorials for Keras 2. "
+        "Delete the line, and use what the lesson imports.",
+    ),
+    KnownError(
+        "missing-module",
+        r"^ModuleNotFoundError",
+        "Python cannot find that module. If it is a file of your own, paste its code into the "
+        "notebook in place of the import. Otherwise check the spelling: marking has only the "
+        "course's packages.",
+    ),
+    KnownError(
+        "missing-file",
+        r"^FileNotFoundError",
+        "That file is not there. Marking sees only what is handed in, so put what you need from "
+        "the file into the notebook.",
+    ),
+    KnownError(
+        "asks-for-input",
+        r"^(EOFError: EOF when reading a line|StdinNotImplementedError)",
+        "Nobody is there to answer `input()` when the notebook is marked. Write the value in.",
+    ),
     KnownError(
         "scalar-if",
         r"truth value of an? (array|Series)",
@@ -79,26 +161,63 @@ COMMON_ERRORS = (
 )
 
 
-def students_line(error: BaseException, namespace: dict[str, Any]) -> str:
-    """Where the student's own code last was when `error` arose; empty if it was not running."""
-    place = ""
+@dataclass(frozen=True)
+class Place:
+    """A line of the student's code, numbered within its cell."""
+
+    line: int
+    function: str
+    text: str
+
+    @property
+    def quoted(self) -> str:
+        return f": `{self.text}`" if self.text else ""
+
+
+def students_line(error: BaseException, namespace: dict[str, Any]) -> Place | None:
+    """Where the student's own code last was when `error` arose, if it was running."""
+    place = None
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             text = linecache.getline(frame.f_code.co_filename, number).strip()
-            place = f"line {number}, in `{frame.f_code.co_name}`" + (f": `{text}`" if text else "")
+            place = Place(number, frame.f_code.co_name, text)
     return place
 
 
-def explain(error: BaseException, place: str, known: Sequence[KnownError]) -> Wrong:
-    # Keras colours its messages and appends every argument of the failing call.
-    message = re.sub(r"\x1b\[[0-9;]*m", "", f"{type(error).__name__}: {error}")
-    summary = " ".join(message.split("Arguments received by")[0].split())[:300]
-    got = f"{summary}\nat {place}" if place else summary
-    for candidate in (*known, *COMMON_ERRORS):
-        if re.search(candidate.pattern, message, re.DOTALL):
-            return Wrong(candidate.id, got=got, likely=candidate.likely)
+def explain(error: BaseException, place: Place | None, known: Sequence[KnownError]) -> Wrong:
+    """Diagnose an exception that arose while a check was running."""
+    got, cause = summary_of(error), ""
     if place:
-        likely = "Your code stopped on that line. Print the values and shapes that it uses."
-        return Wrong("crashed", got=got, likely=likely)
-    likely = "The check could not use your answer. Compare its type and shape with the task's."
-    return Wrong("unusable", got=got, likely=likely)
+        got += f"\nat line {place.line}, in `{place.function}`{place.quoted}"
+        # The message may quote the inputs, which the student's own line cannot.
+        cause = f"{type(error).__name__[:40]} at line {place.line} of your cell{place.quoted}"
+    slip = recognise(error, known) or (UNKNOWN_CRASH if place else UNUSABLE)
+    return Wrong(slip.id, got=got, likely=slip.likely, cause=cause, missing=missing_in(error))
+
+
+def recognise(error: BaseException, known: Sequence[KnownError] = ()) -> KnownError | None:
+    """The first known slip that gives this error."""
+    message = _message(error)
+    slips = (*known, *COMMON_ERRORS)
+    return next((slip for slip in slips if re.search(slip.pattern, message, re.DOTALL)), None)
+
+
+def summary_of(error: BaseException) -> str:
+    """The error's type and message on one line. Keras appends every argument of the call."""
+    return " ".join(_message(error).split("Arguments received by")[0].split())[:300]
+
+
+def missing_in(error: BaseException) -> str:
+    """The module or file that the error says is not there."""
+    if isinstance(error, ModuleNotFoundError):
+        return str(error.name or "")
+    if isinstance(error, FileNotFoundError):
+        # NumPy names the file only in its message.
+        return str(error.filename or str(error).removesuffix(" not found."))
+    return ""
+
+
+def _message(error: BaseException) -> str:
+    """The error's type and message, without the colours that Keras adds."""
+    text = error.msg if isinstance(error, SyntaxError) else error
+    return re.sub(r"\x1b\[[0-9;]*m", "", f"{type(error).__name__}: {text}")

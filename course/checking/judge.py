@@ -21,29 +21,37 @@ from course.checking.verdicts import NotAttempted, Wrong
 VISIBLE_SEED = 0
 
 
-def judge(exercise: Exercise, namespace: dict[str, Any], seed: int = VISIBLE_SEED) -> Result:
-    """Mark one exercise on the inputs that `seed` draws."""
-    result = _run_parts(exercise, namespace, seed)
-    if result.status == "right" or not exercise.stand_ins:
-        return result
+def judge(
+    exercise: Exercise, namespace: dict[str, Any], seed: int = VISIBLE_SEED, assisted: bool = False
+) -> Result:
+    """Mark one exercise on the inputs that `seed` draws.
+
+    With `assisted`, the student's earlier work is not tried at all: stand-ins take its place.
+    """
+    own = None if assisted else _run_parts(exercise, namespace, seed)
+    if own and (own.status == "right" or not exercise.stand_ins):
+        return own
     with _substituted(namespace, exercise.stand_ins):
-        assisted = _run_parts(exercise, namespace, seed)
-    if assisted.score > result.score or assisted.status != result.status == "not attempted":
+        helped = replace(_run_parts(exercise, namespace, seed), assisted=True)
+    if own is None:
+        return helped
+    if helped.score > own.score or helped.status != own.status == "not attempted":
         names = ", ".join(f"`{name}`" for name in exercise.stand_ins)
-        note = (
+        return helped.with_note(
             f"Marked with our versions of the earlier work that it may use ({names}). With yours "
             "it does less well, so run those answer cells and their checks again."
         )
-        return replace(assisted, note=note)
-    return result
+    return own
 
 
-def judge_unseen(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Result:
+def judge_unseen(
+    exercise: Exercise, namespace: dict[str, Any], seed: int, assisted: bool = False
+) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
-    hidden = judge(exercise, namespace, seed)
+    hidden = judge(exercise, namespace, seed, assisted)
     if hidden.status in ("right", "not attempted"):
         return hidden
-    visible = judge(exercise, namespace)
+    visible = judge(exercise, namespace, assisted=assisted)
     if visible.score <= hidden.score:
         return visible
     likely = (
@@ -61,6 +69,7 @@ def judge_unseen(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Re
         tried="the same check, on inputs that the notebook does not show",
         got="a lower mark than on the notebook's own inputs",
         likely=likely,
+        missing="",
     )
 
 
@@ -86,6 +95,8 @@ def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Resu
         exercise.points,
         parts=[(part.name, passed) for part, passed in marked],
         measured="; ".join(dict.fromkeys(attempt.measured)),
+        section=exercise.section,
+        reads=list(dict.fromkeys(attempt.reads)),
     )
     failures = [outcome for outcome in outcomes if outcome is not None]
     if not failures:
@@ -100,6 +111,8 @@ def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Resu
         got=failure.got,
         likely=failure.likely,
         next_step=failure.next_step or reread,
+        cause=failure.cause,
+        missing=failure.missing,
     )
 
 
@@ -113,9 +126,10 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status,
         failure = wrong
     except (Exception, SystemExit) as error:
         place = students_line(error, attempt.namespace)
-        if isinstance(error, NotImplementedError) and "NotImplementedError" in place:
-            function = place.split("`")[1]
-            todo = f"`{function}` still holds the `raise` line. Delete it, and write your code."
+        if place and isinstance(error, NotImplementedError) and "NotImplementedError" in place.text:
+            todo = (
+                f"`{place.function}` still holds the `raise` line. Delete it, and write your code."
+            )
             return _not_attempted(exercise, todo)
         failure = explain(error, place, exercise.known_errors)
         status = "crashed" if place else "wrong"

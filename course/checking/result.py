@@ -23,6 +23,23 @@ class Result:
     next_step: str = ""
     measured: str = ""
     note: str = ""
+    section: str = ""
+    """The heading of the notebook section that teaches it."""
+    assisted: bool = False
+    """Whether it was marked with stand-ins for the student's earlier work."""
+    cause: str = ""
+    """What may be said of `got` without quoting an input, or the value expected for one."""
+    missing: str = ""
+    """The module or file that the answer could not find."""
+    reads: list[str] = field(default_factory=list)
+    """The names that the check looked up in the notebook."""
+
+    def for_feedback(self) -> "Result":
+        """The same result, without the inputs that were tried or the values expected."""
+        return replace(self, tried="", got=self.cause)
+
+    def with_note(self, note: str) -> "Result":
+        return replace(self, note=f"{self.note} {note}".strip())
 
     def out_of(self, points: float) -> "Result":
         """The same result on the scale of a cell that the instructor has made worth `points`."""

@@ -16,11 +16,19 @@ class Wrong(Exception):
     """The answer ran and is not right.
 
     `likely` and `next_step` reach the feedback page, so they must not quote a drawn input or the
-    value expected for it. Those belong in `tried` and `got`.
+    value expected for it. Those belong in `tried` and `got`. Feedback shows `cause` in their place.
     """
 
     def __init__(
-        self, mistake: str, *, got: str, likely: str, tried: str = "", next_step: str = ""
+        self,
+        mistake: str,
+        *,
+        got: str,
+        likely: str,
+        tried: str = "",
+        next_step: str = "",
+        cause: str = "",
+        missing: str = "",
     ) -> None:
         super().__init__(got)
         self.mistake = mistake
@@ -28,6 +36,8 @@ class Wrong(Exception):
         self.likely = likely
         self.tried = tried
         self.next_step = next_step
+        self.cause = cause
+        self.missing = missing
 
 
 @dataclass(frozen=True)

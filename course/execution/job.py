@@ -47,7 +47,6 @@ class Step:
     label: str
     """What to call the cell in a flag."""
     source: str = ""
-    points: int = 0
     seed: int | None = None
     """Draws a check's hidden inputs. Without one, the check uses the notebook's own."""
 

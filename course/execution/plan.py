@@ -27,8 +27,7 @@ def plan(cells: list[Placed], secret: bytes | None) -> list[Step]:
         cell, original = cells[index], cells[index].original
         name = cell_id(cell, index + 1)
         if original and is_check(original):
-            points, seed = round(marks_of(original)["points"]), _seed(secret, name)
-            steps.append(Step("check", name, _label(cell, index), points=points, seed=seed))
+            steps.append(Step("check", name, _label(cell, index), seed=_seed(secret, name)))
         else:
             locked = original is not None and is_locked(original)
             label, source = _label(cell, index), cell.content.source

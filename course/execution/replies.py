@@ -21,32 +21,36 @@ def read_result(record: Any, step: Step) -> Result | None:
         texts: dict[str, Any] = {
             name: _text(value)[:LONGEST_FIELD]
             for name, value in vars(result).items()
-            if name not in ("score", "points", "parts")
+            if name not in ("score", "points", "parts", "assisted", "reads")
         }
+        reads = [_text(name)[:LONGEST_FIELD] for name in result.reads[:MOST_OUTPUTS]]
     except (TypeError, KeyError, ValueError):
         return None
     sound = (
         result.exercise == step.cell
         and result.status in get_args(Status)
         and type(result.score) is type(result.points) is int
+        and type(result.assisted) is bool
         and 0 <= result.score <= result.points > 0
     )
-    return replace(result, parts=parts, **texts) if sound else None
+    return replace(result, parts=parts, reads=reads, **texts) if sound else None
 
 
-def unmarked(step: Step, reason: str) -> Result:
+def unmarked(exercise: str, title: str, points: int, reason: str) -> Result:
     """The result of a check that left no record."""
+    cause = f"No result: the {reason}."
     return Result(
-        step.cell,
-        step.cell.replace("-", " ").capitalize(),
+        exercise,
+        title,
         "crashed",
         0,
-        step.points,
+        points,
         mistake="stopped",
-        got=f"No result: the {reason}.",
+        got=cause,
+        cause=cause,
         likely="Look for a loop that never ends, an array that is far too large, or code that "
         "does more than the task asks.",
-        next_step="Run `course check` on the notebook to see it happen.",
+        next_step="Restart the kernel, run the cells one at a time, and see which does not finish.",
     )
 
 

@@ -36,7 +36,8 @@ class _Runner:
         self._kernel: Kernel | None = None
         self._history: list[str] = []
         """The code that brings a new kernel to where the last one was."""
-        self._have_stand_ins: list[str] = []
+        self._exercises: dict[str, dict[str, Any]] = {}
+        """As a new kernel describes them, before any of the student's code has run."""
         self._check_was_stopped = False
         self._seconds, self._starts, self._output_left = 0.0, 0, NOTEBOOK_OUTPUT
 
@@ -53,7 +54,9 @@ class _Runner:
             self._flag(f"The notebook {reason}, so the rest of it was not run.")
             for step in self._job.steps:
                 if step.kind == "check":
-                    self._run.results.setdefault(step.cell, unmarked(step, f"notebook {reason}"))
+                    self._run.results.setdefault(
+                        step.cell, self._unmarked(step, f"notebook {reason}")
+                    )
         return self._run
 
     def drop_kernel(self) -> None:
@@ -83,25 +86,31 @@ class _Runner:
         """A function that never returns must not cost the exercises that merely call it."""
         self._ready_kernel()
         ways = [False]
-        if step.cell in self._have_stand_ins:
+        if self._exercises[step.cell]["stand_ins"]:
             ways = [True, False] if self._check_was_stopped else [False, True]
         results = []
         for assisted in ways:
             reply = self._ask(step, "check", exercise=step.cell, seed=step.seed, assisted=assisted)
             self._note_patches(reply)
             if reply.content.get("void"):
-                return unmarked(step, "answer changed the checker while it was being checked")
+                return self._unmarked(step, "answer changed the checker while it was being checked")
             result = read_result(reply.content.get("record"), step)
             if result is None:
                 if not reply.trouble:
                     self._flag(f"{step.label} left no result.")
                 self._check_was_stopped = True
-                results.append(unmarked(step, f"answer {reply.trouble or 'stopped its check'}"))
+                results.append(
+                    self._unmarked(step, f"answer {reply.trouble or 'stopped its check'}")
+                )
                 continue
             results.append(replace(result, note=ASSISTED) if assisted and result.score else result)
             if not assisted or result.status in ("right", "not attempted"):
                 break
         return max(results, key=lambda result: result.score)
+
+    def _unmarked(self, step: Step, reason: str) -> Result:
+        exercise = self._exercises[step.cell]
+        return unmarked(step.cell, exercise["title"], exercise["points"], reason)
 
     def _ask(self, step: Step, action: str, **arguments: Any) -> Reply:
         reply = self._ready_kernel().ask(action, self._limits.cell_seconds, **arguments)
@@ -133,7 +142,7 @@ class _Runner:
             # None of the student's code has run in it, so no mark may depend on this.
             raise CourseError(f"A kernel could not be started: setting it up {reply.trouble}.")
         kernel.seconds = 0
-        self._have_stand_ins = reply.content["stand_ins"]
+        self._exercises = reply.content["exercises"]
         for index, source in enumerate(self._history):
             if kernel.ask("run", self._limits.cell_seconds, source=source).trouble:
                 shorter = definitions_in(source)

@@ -17,7 +17,10 @@ from course.execution.names import imports_in
 Cell = dict[str, Any]
 PACKAGE = Path(course.__file__).parent
 OPTIONAL_TAGS = {"demo", "lab"}
-CHECK_CALL = re.compile(r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']\)\s*""")
+CHECK_CALL = re.compile(
+    r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
+    r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?\)\s*"
+)
 
 
 def marks_of(cell: Cell) -> dict[str, Any]:

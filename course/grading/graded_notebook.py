@@ -7,7 +7,7 @@ from course.checking.result import Result
 from course.execution.job import Run
 from course.execution.plan import cell_id
 from course.execution.repair import Placed
-from course.execution.template import Cell, Template, marks_of
+from course.execution.template import Cell, Template, is_check, marks_of
 
 
 def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[str, Any]:
@@ -20,6 +20,8 @@ def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[s
             "metadata": cell.original["metadata"] if cell.original else {},
             "source": content.source,
         }
+        if cell.original and is_check(cell.original):
+            entry["source"] = cell.original["source"]  # The student's copy may name other points.
         if name in template.for_marker:
             entry |= {key: template.for_marker[name][key] for key in ("source", "metadata")}
         if content.cell_type == "code":
@@ -36,15 +38,18 @@ def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[s
 
 def points_for(result: Result, cell: Cell) -> float:
     """The cell says what an exercise is worth, and the record what share of it was earned."""
-    share = result.score / result.points if result.score else 0
-    return round(float(marks_of(cell)["points"]) * share, 6)
+    return _scaled(result, cell).score
+
+
+def _scaled(result: Result, cell: Cell) -> Result:
+    return result.out_of(float(marks_of(cell)["points"]))
 
 
 def _card(result: Result, cell: Cell, number: int) -> list[dict[str, Any]]:
     # The bare number is what nbgrader's own tools read as the cell's score.
     score = {"text/plain": repr(points_for(result, cell))}
     return [
-        {"output_type": "display_data", "data": card_bundle(result), "metadata": {}},
+        {"output_type": "display_data", "data": card_bundle(_scaled(result, cell)), "metadata": {}},
         {"output_type": "execute_result", "data": score, "metadata": {}, "execution_count": number},
     ]
 

@@ -1,27 +1,29 @@
 """`check`, `hint` and `passed`, as a notebook calls them."""
 
 import inspect
+import math
 import os
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from IPython import get_ipython
-from IPython.display import display
 
-from course.checking.card import card_bundle
+from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
+from course.checking.latest import is_usable, remember
 from course.checking.result import Result
 from course.errors import CourseError
 from course.exercises import find_exercise
 from course.support import markup
 
-_latest: dict[str, Result] = {}
 _hints_seen: Counter[str] = Counter()
 
 
-def check(exercise_id: str) -> float | None:
-    """Mark your answer to an exercise and show the result."""
+def check(exercise_id: str, points: float | None = None) -> float | None:
+    """Mark your answer to an exercise and show the result, out of `points` if they are given."""
+    if points is not None and not (isinstance(points, int | float) and 0 <= points < math.inf):
+        raise CourseError(f"`points` must be a number, 0 or more, and not {points!r}.")
     exercise, namespace = find_exercise(exercise_id), _callers_namespace()
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
@@ -29,10 +31,11 @@ def check(exercise_id: str) -> float | None:
     else:
         result = judge(exercise, namespace)
     remember(result)
-    _show(card_bundle(_with_earlier_error(result)))
+    shown = result if points is None else result.out_of(points)
+    show(card_bundle(_with_earlier_error(shown)))
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
-        return float(result.score)
+        return float(shown.score)
     _save_progress(result)
     return None
 
@@ -45,7 +48,7 @@ def hint(exercise_id: str) -> None:
     lines = [f"Hint {number} of {len(hints)}: {text}" for number, text in enumerate(shown, 1)]
     if len(shown) < len(hints):
         lines.append("Run this cell again for the next one.")
-    _show(markup.note_bundle("\n".join(lines)))
+    show(markup.note_bundle("\n".join(lines)))
 
 
 def passed(*exercise_ids: str) -> bool:
@@ -53,24 +56,14 @@ def passed(*exercise_ids: str) -> bool:
     waiting = [
         f'"{exercise.title}"'
         for exercise in map(find_exercise, exercise_ids)
-        if exercise.id not in _latest or not _right_unaided(_latest[exercise.id])
+        if not is_usable(exercise.id)
     ]
     if waiting:
         names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
         text = f"This cell runs your own work, so it waits for {names}, and for any answer used "
         text += "there. Pass those checks, then run it again."
-        _show(markup.note_bundle(text, markup.GREY))
+        show(markup.note_bundle(text, markup.GREY))
     return not waiting
-
-
-def remember(result: Result) -> None:
-    """Note an exercise's latest result in this kernel, for `passed`."""
-    _latest[result.exercise] = result
-
-
-def _right_unaided(result: Result) -> bool:
-    """The judge adds a note when it had to use stand-ins, which a lesson's cell cannot do."""
-    return result.status == "right" and not result.note
 
 
 def _with_earlier_error(result: Result) -> Result:
@@ -94,17 +87,10 @@ def _save_progress(result: Result) -> None:
     try:
         record_check(result)
     except (CourseError, OSError) as error:
-        _show(markup.note_bundle(f"Your progress was not saved. {error}", markup.ORANGE))
+        show(markup.note_bundle(f"Your progress was not saved. {error}", markup.ORANGE))
 
 
 def _callers_namespace() -> dict[str, Any]:
     frame = inspect.currentframe()
     assert frame and frame.f_back and frame.f_back.f_back
     return frame.f_back.f_back.f_globals
-
-
-def _show(bundle: dict[str, Any]) -> None:
-    if get_ipython() is None:
-        print(bundle["text/plain"])
-    else:
-        display(bundle, raw=True)

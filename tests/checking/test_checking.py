@@ -14,11 +14,14 @@ import course
 from course.checking import Exercise, Mistake, Part, Problem, Wrong, by_hand, choice
 from course.checking.card import card_html, card_text
 from course.checking.judge import judge, judge_unseen
+from course.checking.latest import remember
 from course.checking.result import Result
 from course.errors import CourseError
 from course.exercises import all_exercises
-from course.student.checks import remember
+from course.student.progress_file import read_progress
 from tests.notebooks import run_code
+
+RELU_FOR_TEN = 'course.check("relu-activation", points=10)'
 
 
 def doubles(attempt):
@@ -146,3 +149,27 @@ def test_a_demonstration_waits_for_work_that_passed_only_with_stand_ins(monkeypa
     for two, ready in (("...", False), ("2", True)):
         remember(judge(DOUBLE, namespace_of(f"two = {two}\ndef double(x): return two * x")))
         assert course.passed("double") is ready
+
+
+def test_a_card_is_out_of_the_cells_points_and_progress_is_not(work_folder, monkeypatch, capsys):
+    namespace_of("import course\nrelu = lambda z: z * (z > 0)\n" + RELU_FOR_TEN)
+    assert "right, 10 of 10 points" in capsys.readouterr().out
+    assert read_progress(work_folder).scores == {"relu-activation": 1}
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    code = f"import course\nrelu = lambda z: z * (z > 0)\nscore = {RELU_FOR_TEN}"
+    assert namespace_of(code)["score"] == 10
+    with pytest.raises(CourseError, match="points"):
+        course.check("relu-activation", points="ten")
+
+
+def test_feedback_keeps_an_exceptions_type_and_line_but_not_its_message():
+    result = judge(DOUBLE, namespace_of("def double(x):\n    raise KeyError(x)"))
+    assert "array" in result.got
+    shown = result.for_feedback()
+    assert (shown.tried, shown.got) == ("", "KeyError at line 2 of your cell: `raise KeyError(x)`")
+
+
+def test_a_record_from_before_the_newer_fields_loads():
+    record = {"exercise": "e", "title": "E", "status": "wrong", "score": 0, "points": 1}
+    result = Result.from_record({**record, "parts": [], "got": "3, but it should be 4"})
+    assert result.for_feedback().got == ""

@@ -15,19 +15,19 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import IO, Any, TypeVar
 
 import numpy as np
 
 import course
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
+from course.checking.latest import remember
 from course.checking.result import Result
 from course.execution.kernel.guard import Guard
 from course.execution.kernel.shell import Outputs, Shell, Stream
 from course.exercises import find_exercise
-from course.student.checks import remember
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -39,8 +39,8 @@ class Agent:
         self._exercises = {name: find_exercise(name) for name in exercises}
         for module in modules:
             # `from a import b` is listed as "a.b", whether or not b is a module.
-            with suppress(ImportError):
-                import_module(module)
+            with suppress(ImportError, AttributeError):
+                resolve_name(module)
         # Importing this package in a cell now gives a copy, not the code that is running.
         for name in [name for name in sys.modules if name.startswith("course.execution")]:
             del sys.modules[name]
@@ -71,8 +71,11 @@ class Agent:
         for record in results:
             remember(Result.from_record(record))
         _seed_everything()
-        stand_ins = [name for name, exercise in self._exercises.items() if exercise.stand_ins]
-        return {"stand_ins": stand_ins}
+        exercises = {
+            name: {"title": each.title, "points": each.points, "stand_ins": bool(each.stand_ins)}
+            for name, each in self._exercises.items()
+        }
+        return {"exercises": exercises}
 
     def _run(self, source: str) -> Message:
         shell = self._shell
@@ -93,17 +96,10 @@ class Agent:
         sys.setprofile(None)
         namespace, wanted = self._shell.user_ns, self._exercises[exercise]
         namespace["course"] = course  # As the check cell's own import would.
-        own = {name: namespace[name] for name in wanted.stand_ins if name in namespace}
-        if assisted:
-            namespace.update(wanted.stand_ins)
         mark = judge if seed is None else judge_unseen
         result = _interruptible(
-            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed)
+            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed, assisted)
         )
-        if assisted:
-            for name in wanted.stand_ins:
-                namespace.pop(name, None)
-            namespace.update(own)
         patched_meanwhile = self._guard.restore()
         if result is not None:
             remember(result)

@@ -10,9 +10,9 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from course.checking import card
 from course.checking.result import RECORD_MIME_TYPE
 from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
-from course.student import checks
 
 
 class Outputs:
@@ -109,4 +109,4 @@ class Shell(InteractiveShell):
 
 def _inside_check() -> bool:
     """A student may call `course.check` in a cell of their own. That earns and costs nothing."""
-    return any(frame.f_globals is vars(checks) for frame, _ in traceback.walk_stack(None))
+    return any(frame.f_globals is vars(card) for frame, _ in traceback.walk_stack(None))

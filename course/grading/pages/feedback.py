@@ -1,7 +1,6 @@
 """A student's feedback: one page that needs no other file, and gives away no test or solution."""
 
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import nbformat
@@ -16,8 +15,6 @@ from course.grading.marks.marksheet import Entry, Mark, Marksheet
 from course.grading.nbgrader.exchange import address_feedback
 from course.grading.pages.rendering import render
 
-CRASH = re.compile(r"(?P<kind>[A-Za-z]{1,40})\b.*\nat line (?P<line>\d{1,4}),", re.DOTALL)
-
 
 @dataclass
 class Section:
@@ -29,7 +26,7 @@ class Section:
 
     @property
     def diagnosis(self) -> Result | None:
-        return _diagnosis(self.mark.result) if self.mark and self.mark.result else None
+        return self.mark.result.for_feedback() if self.mark and self.mark.result else None
 
 
 def write_feedback(coursedir: CourseDirectory, sheet: Marksheet, entry: Entry) -> str:
@@ -81,12 +78,3 @@ def _sections(cells: list[NotebookNode], entry: Entry) -> list[Section]:
             sections.append(Section())
     sections += map(Section, marks.values())
     return [section for section in sections if section.mark or section.answers or section.comments]
-
-
-def _diagnosis(result: Result) -> Result:
-    """The cause of a failure, without the inputs that were tried or the values expected."""
-    crash = CRASH.match(result.got)
-    got = f"{crash['kind']} at line {crash['line']} of your cell" if crash else ""
-    if result.mistake == "stopped":
-        got = result.got  # The grader wrote this one: it says which limit was reached.
-    return replace(result, tried="", got=got)

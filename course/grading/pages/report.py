@@ -1,6 +1,5 @@
 """One page on how the class did, and what to teach again."""
 
-import re
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -81,6 +80,6 @@ def _commonest(failures: list[tuple[str, Result]]) -> list[Misconception]:
     found = []
     for (title, _), results in alike.items():
         explanation = statistics.mode(result.likely for result in results)
-        section = re.match(r'Reread "(.+)", or', statistics.mode(r.next_step for r in results))
-        found.append(Misconception(len(results), title, explanation, section[1] if section else ""))
+        section = statistics.mode(result.section for result in results)
+        found.append(Misconception(len(results), title, explanation, section))
     return sorted(found, key=lambda item: -item.students)[:MOST_MISCONCEPTIONS]
