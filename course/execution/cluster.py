@@ -18,8 +18,9 @@ import platformdirs
 
 from course.errors import CourseError
 from course.execution.cluster_worker import run_on_worker
+from course.execution.fingerprint import package_digest
 from course.execution.job import Job, Run, Setting
-from course.execution.workers import Workers, marking_code_digest
+from course.execution.workers import Workers
 from course.support.files import write_atomically
 
 CONNECT_SECONDS = 10
@@ -68,7 +69,7 @@ class _Cluster:
     def __init__(self, client: Any, address: str, setting: Setting) -> None:
         self._client, self._address = client, address
         self._pool = client.get_executor(pure=False)
-        self._run = partial(run_on_worker, setting, marking_code_digest())
+        self._run = partial(run_on_worker, setting, package_digest())
         self._tasks: dict[str, _Task] = {}
         self._failure: CourseError | None = None
         self._lock, self._closed = threading.RLock(), threading.Event()

@@ -6,12 +6,12 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, lru_cache
 
 from course.errors import CourseError
+from course.execution.fingerprint import package_digest
 from course.execution.job import Job, Run, Setting
 from course.execution.kernel.connection import Kernel
 from course.execution.kernel.launcher import Launcher
 from course.execution.replies import unmarked
 from course.execution.runner import run_job
-from course.execution.workers import marking_code_digest
 
 MOST_DEATHS = 3
 
@@ -77,7 +77,7 @@ def _places(threads: int) -> threading.Semaphore:
 @lru_cache(maxsize=1)
 def _launcher(setting: Setting, code_digest: str) -> Launcher:
     """A launcher that drops out of the cache closes its socket, which ends its warm process."""
-    if code_digest != marking_code_digest():
+    if code_digest != package_digest():
         raise CourseError(
             "A worker has a different version of the course's exercises, and would give different "
             "marks. Install the same version on every worker."

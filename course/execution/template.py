@@ -8,14 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import course
 from course.assignments import Assignment
 from course.errors import CourseError
+from course.execution.fingerprint import PACKAGE, digest_of
 from course.execution.job import Limits, Setting
 from course.execution.names import imports_in
 
 Cell = dict[str, Any]
-PACKAGE = Path(course.__file__).parent
 OPTIONAL_TAGS = {"demo", "lab"}
 CHECK_CALL = re.compile(
     r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
@@ -49,6 +48,11 @@ def is_optional(cell: Cell) -> bool:
 def name_of(cell: Cell) -> str:
     """What the gradebook calls the cell. An editor may have given it another notebook id."""
     return str(marks_of(cell).get("grade_id") or cell["id"])
+
+
+def text_digest(source: str) -> str:
+    """Tells one version of a cell's text from another."""
+    return digest_of(source.strip())[:10]
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Running jobs on this machine's cores. `cluster` runs the same jobs elsewhere."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,23 +12,12 @@ import psutil
 from course.execution.job import Job, Run, Setting
 from course.execution.kernel.launcher import Launcher
 from course.execution.runner import run_job
-from course.execution.template import PACKAGE
-
-# A change to any of these could change a mark.
-MARKING_CODE = ("checking", "exercises", "numerics", "data", "execution")
 
 
 @dataclass
 class Workers:
     submit: Callable[[Job], Future[Run]]
     slots: int
-
-
-def marking_code_digest() -> str:
-    digest = hashlib.sha256()
-    for path in sorted(path for name in MARKING_CODE for path in (PACKAGE / name).rglob("*.py")):
-        digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()
 
 
 @contextmanager

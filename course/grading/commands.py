@@ -1,25 +1,24 @@
 """The instructor's commands: `course grade`, `course export` and `course report`."""
 
-import contextlib
-from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from filelock import FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import ASSIGNMENTS, find_assignment
 from course.errors import CourseError
-from course.grading import terminal
-from course.grading.course_folder import CONFIG_FILE, load_course
+from course.grading import pipeline, terminal
+from course.grading.course_folder import CONFIG_FILE, load_course, students_in
 from course.grading.intake import Intake, take_in
 from course.grading.intake.records import Records
-from course.grading.marks.gradebook import open_gradebook
-from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.marksheet import Marksheet, open_marksheet
+from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
 from course.grading.pages.report import report_page
-from course.grading.pipeline import grade_class
+from course.grading.private_state import sole_grader
 from course.grading.sites.export import canvas_table, moodle_table, plain_table
+from course.support.files import write_atomically
 
 MARKS_FOLDER = "marks"
 
@@ -34,24 +33,24 @@ def grade(
     force: bool = False,
 ) -> None:
     coursedir = open_course()
-    root, assignment = Path(coursedir.root), find_assignment(assignment).id
+    assignment = find_assignment(assignment).id
     if jobs is not None and jobs < 1:
         raise CourseError("--jobs must be at least 1.")
-    records, zone = Records(root, assignment), _zone(timezone)
-    with _alone(records):
+    zone = _zone(timezone)
+    with sole_grader(coursedir, assignment):
         intake = Intake()
         if download or roster:
             intake = take_in(coursedir, assignment, download, roster, zone)
             terminal.print_intake(intake, timezone)
-        if not any((root / coursedir.submitted_directory).glob(f"*/{assignment}")):
-            terminal.print_unmatched(intake, records)
+        if not students_in(coursedir, coursedir.submitted_directory, assignment):
+            terminal.print_unmatched(intake, Records(Path(coursedir.root), assignment))
             raise CourseError(
                 f"There is nothing to grade in {coursedir.submitted_directory}/<student>/"
                 f"{assignment}/. Take in a download with --from, or run `nbgrader collect`."
             )
         with terminal.progress_bar(f"Grading {assignment}") as on_progress:
-            grade_class(
-                root,
+            pipeline.grade(
+                coursedir,
                 assignment,
                 jobs=jobs,
                 scheduler=scheduler,
@@ -59,13 +58,10 @@ def grade(
                 on_progress=on_progress,
             )
         with open_marksheet(coursedir, assignment) as sheet:
-            entries = sheet.entries()
-        with terminal.progress_bar("Writing feedback") as on_progress:
-            for done, entry in enumerate(entries, start=1):
-                if sheet.folder(coursedir.autograded_directory, entry.student.id).exists():
-                    write_feedback(coursedir, sheet, entry)
-                on_progress(done, len(entries))
-    terminal.print_closing(assignment, entries, intake, records)
+            entries = _entries_with_feedback(sheet)
+            with sheet.moves(entries) as moves:
+                terminal.print_moves(moves)
+            terminal.print_closing(sheet, entries, intake)
 
 
 def export(
@@ -81,8 +77,8 @@ def export(
     if len(names) > 1 and (out or column):
         raise CourseError(f"--out and --column need one assignment: {', '.join(names)}.")
     for name in names:
-        with open_marksheet(coursedir, name) as sheet:
-            entries = sheet.entries()
+        with _open_graded(coursedir, name) as sheet:
+            entries = _entries_with_feedback(sheet)
             if to == "canvas":
                 table = canvas_table(sheet, entries, column or name)
             elif to == "moodle":
@@ -93,11 +89,12 @@ def export(
         path = _save(out or Path(MARKS_FOLDER, f"{name}{suffix}.csv"), table.to_bytes())
         terminal.print_export(path, table, entries)
         terminal.print_unmatched(Intake(), sheet.records)
+        terminal.print_outsiders(sheet)
 
 
 def report(assignment: str, out: Path | None = None) -> None:
     coursedir = open_course()
-    with open_marksheet(coursedir, find_assignment(assignment).id) as sheet:
+    with _open_graded(coursedir, find_assignment(assignment).id) as sheet:
         page = report_page(sheet, sheet.entries())
     path = _save(out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"), page.encode())
     terminal.say(f"Wrote {path}. Open it in a browser.")
@@ -113,17 +110,25 @@ def open_course() -> CourseDirectory:
     return load_course(Path.cwd())
 
 
-@contextlib.contextmanager
-def open_marksheet(coursedir: CourseDirectory, assignment: str) -> Iterator[Marksheet]:
+def _open_graded(coursedir: CourseDirectory, assignment: str) -> AbstractContextManager[Marksheet]:
     if assignment not in _graded(coursedir):
         raise CourseError(f"{assignment} has not been graded. Run `course grade {assignment}`.")
-    with open_gradebook(coursedir) as gradebook:
-        yield Marksheet(coursedir, gradebook, assignment)
+    return open_marksheet(coursedir, assignment)
 
 
 def _graded(coursedir: CourseDirectory) -> list[str]:
-    autograded = Path(coursedir.root, coursedir.autograded_directory)
-    return [each.id for each in ASSIGNMENTS if any(autograded.glob(f"*/{each.id}"))]
+    step = coursedir.autograded_directory
+    return [each.id for each in ASSIGNMENTS if students_in(coursedir, step, each.id)]
+
+
+def _entries_with_feedback(sheet: Marksheet) -> list[Entry]:
+    """The class's marks, with every feedback page made to agree with them."""
+    entries = sheet.entries()
+    with terminal.progress_bar("Writing feedback") as on_progress:
+        for done, entry in enumerate(entries, start=1):
+            write_feedback(sheet, entry)
+            on_progress(done, len(entries))
+    return entries
 
 
 def _zone(name: str | None) -> ZoneInfo | None:
@@ -133,18 +138,6 @@ def _zone(name: str | None) -> ZoneInfo | None:
         raise CourseError(f"{name!r} is not a time zone. Give one like Europe/London.") from error
 
 
-@contextlib.contextmanager
-def _alone(records: Records) -> Iterator[None]:
-    records.folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(records.folder / "lock").acquire(blocking=False)
-    except Timeout as error:
-        raise CourseError(f"Another `course grade {records.folder.name}` is running.") from error
-    with lock:
-        yield
-
-
 def _save(path: Path, content: bytes) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+    write_atomically(path, content)
     return path

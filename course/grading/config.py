@@ -5,7 +5,7 @@ from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
 from course.grading.marks.gradebook import put_alembic_on_path
-from course.grading.nbgrader.commands import route_through_engine
+from course.grading.nbgrader import marking_commands, release, validate  # noqa: F401 - they wrap nbgrader
 from course.grading.nbgrader.starters import WriteStarters
 from course.grading.pages import configure_pages
 
@@ -16,5 +16,5 @@ def configure(c: Config) -> None:
         for step in GenerateAssignment.preprocessors.default()
     ]
     put_alembic_on_path()
-    route_through_engine(c)
+    c.Grading.enabled = True
     configure_pages(c)

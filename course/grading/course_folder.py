@@ -1,45 +1,15 @@
-"""The instructor's course folder: its configuration, its secret, and each assignment's template."""
+"""The instructor's course folder: its configuration, and where things are kept in it."""
 
-import copy
-import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+import glob
 from pathlib import Path
 
-import nbformat
-from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import InstantiateTests, SaveCells
-from nbgrader.utils import chdir, find_all_files
-from traitlets import Bool, Float, Int
 from traitlets.config import Config, Configurable, PyFileConfigLoader
 
-from course.assignments import Assignment
 from course.errors import CourseError
-from course.execution.job import Limits, Setting
-from course.execution.template import Template, is_locked, name_of
-from course.support.files import write_atomically
 
 CONFIG_FILE = "nbgrader_config.py"
-STATE_FOLDER = ".grading"
-
-
-class Grading(Configurable):
-    """Set these in nbgrader_config.py, as in `c.Grading.cell_seconds = 60`."""
-
-    enabled = Bool(False, help="Whether nbgrader's own commands use the engine.").tag(config=True)
-    cell_seconds = Float(None, allow_none=True, min=0.1).tag(config=True)
-    total_seconds = Float(None, allow_none=True, min=0.1).tag(config=True)
-    memory_mb = Int(None, allow_none=True, min=100).tag(config=True)
-    disk_mb = Int(None, allow_none=True, min=32).tag(config=True)
-    processes = Int(None, allow_none=True, min=1).tag(config=True)
-
-    def limits(self, assignment: Assignment) -> Limits:
-        chosen = {name: getattr(self, name) for name in Limits.__dataclass_fields__}
-        return replace(Limits.suiting(assignment), **{k: v for k, v in chosen.items() if v})
 
 
 def load_course(root: Path) -> CourseDirectory:
@@ -54,6 +24,13 @@ def load_course(root: Path) -> CourseDirectory:
     return CourseDirectory(config=config)
 
 
+def course_of(tool: Configurable) -> CourseDirectory:
+    """The course that one of nbgrader's own converters or plugins is working on."""
+    # Its own course directory holds a configuration from before ours was loaded.
+    settings = tool.coursedir.trait_values(config=True)  # type: ignore[attr-defined]
+    return CourseDirectory(config=tool.config, **settings)
+
+
 def folder_for(coursedir: CourseDirectory, step: str, student: str, assignment: str) -> Path:
     return Path(coursedir.format_path(step, student, assignment))
 
@@ -63,55 +40,15 @@ def source_notebook(coursedir: CourseDirectory, assignment: str) -> Path:
     return folder / f"{assignment}.ipynb"
 
 
-def setting_for(coursedir: CourseDirectory, template: Template) -> Setting:
-    limits = Grading(config=coursedir.config).limits(template.assignment)
-    return template.setting(limits, private=(coursedir.root,))
+def students_in(coursedir: CourseDirectory, step: str, assignment: str) -> set[str]:
+    """Those who have a folder for this assignment under `step`, such as "submitted"."""
+    before, after = coursedir.format_path(step, "\0", assignment).split("\0")
+    found = glob.glob(glob.escape(before) + "*" + glob.escape(after))  # noqa: PTH207
+    return {path[len(before) : len(path) - len(after)] for path in found}
 
 
-def read_template(coursedir: CourseDirectory, assignment: Assignment) -> Template:
-    """What `nbgrader generate_assignment` would release now, made without writing anything."""
-    path = source_notebook(coursedir, assignment.id)
-    converter = GenerateAssignment(coursedir=coursedir, config=copy.deepcopy(coursedir.config))
-    resources = {"nbgrader": {"assignment": assignment.id, "notebook": assignment.id}}
-    for_marker = {}
-    try:
-        notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
-        for step in converter.preprocessors:
-            if step is SaveCells:
-                for_marker = {name_of(c): copy.deepcopy(c) for c in notebook.cells if is_locked(c)}
-            elif step is not InstantiateTests:
-                with chdir(coursedir.root):
-                    notebook, resources = step(parent=converter)(notebook, resources)
-    except (OSError, ValueError, RuntimeError, nbformat.ValidationError) as error:
-        raise CourseError(f"The source notebook {path} cannot be used: {error}") from error
-    for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", f"cell-{number}")
-    others = map(Path, find_all_files(str(path.parent), [*coursedir.ignore, "*.ipynb"]))
-    files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in sorted(others)}
-    return Template(assignment, notebook.cells, notebook.metadata, for_marker, files)
-
-
-def course_secret(coursedir: CourseDirectory) -> bytes:
-    """Draws the hidden inputs. It is made once, so that marks repeat, and no kernel is given it."""
-    path = _state_folder(coursedir) / "secret"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            write_atomically(path, secrets.token_hex(32).encode())
-        return path.read_bytes()
-
-
-@contextmanager
-def sole_grader(coursedir: CourseDirectory, assignment: Assignment) -> Iterator[None]:
-    try:
-        lock = FileLock(_state_folder(coursedir) / f"{assignment.id}.lock").acquire(timeout=1)
-    except Timeout:
-        raise CourseError(f"{assignment.id} is already being graded. Wait for that.") from None
-    with lock:
-        yield
-
-
-def _state_folder(coursedir: CourseDirectory) -> Path:
-    folder = Path(coursedir.root, STATE_FOLDER)
-    folder.mkdir(mode=0o700, exist_ok=True)
-    (folder / ".gitignore").write_text("*\n", encoding="utf-8")
-    return folder
+def chosen_students(coursedir: CourseDirectory, step: str, assignment: str) -> set[str]:
+    """The same, as narrowed by nbgrader's `--student` and its exclusions."""
+    wanted, students = coursedir.student_id, students_in(coursedir, step, assignment)
+    students = {each for each in students if each == wanted or Path(each).match(wanted)}
+    return students - set(coursedir.student_id_exclude.split(","))

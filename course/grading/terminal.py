@@ -13,7 +13,8 @@ from rich.text import Text
 
 from course.grading.intake import Intake
 from course.grading.intake.records import Records
-from course.grading.marks.marksheet import Entry
+from course.grading.marks.marksheet import Marksheet, Move
+from course.grading.marks.totals import Entry
 from course.grading.pages.rendering import points
 from course.grading.sites.export import Export
 
@@ -48,24 +49,25 @@ def print_intake(intake: Intake, timezone: str | None) -> None:
         say("Their times were read in this computer's time zone. --timezone sets another.")
 
 
-def print_closing(assignment: str, entries: list[Entry], intake: Intake, records: Records) -> None:
-    rows = []
+def print_closing(sheet: Marksheet, entries: list[Entry], intake: Intake) -> None:
+    assignment, rows = sheet.assignment, []
     for entry in entries:
-        reasons = list(entry.problems)
+        reasons = [*entry.problems, *entry.notes]
         if intake.verdicts.get(entry.student.id) == "older":
             reasons.append("The download holds an older attempt. The newer one was graded.")
-        if entry.marks and all(mark.verdict == "not attempted" for mark in entry.marks):
+        if entry.marks and all(m.verdict == "not attempted" or m.excused for m in entry.marks):
             reasons.append("Nothing is attempted. It may be an unsaved copy.")
         if entry.late:
             reasons.append("Handed in late." if entry.late == "yes" else f"Late {entry.late}.")
         if reasons:
-            mark = "" if entry.so_far is None else f"{points(entry.so_far)}/{points(entry.out_of)}"
+            mark = "" if entry.so_far is None else _fraction(entry.so_far, entry.out_of)
             why = " ".join(reasons)[:LONGEST_REASON]
             rows.append((entry.student.id, entry.status, mark, why))
     if rows:
         rows.sort(key=lambda row: ("unreadable", "needs review", "graded", "missing").index(row[1]))
         _print_table("Needs your attention", ("Student", "Status", "So far", "Why"), rows)
-    print_unmatched(intake, records)
+    print_unmatched(intake, sheet.records)
+    print_outsiders(sheet)
 
     say(f"\n{assignment}: {_statuses(entries)}.")
     if awaiting := [entry for entry in entries if entry.awaiting]:
@@ -76,6 +78,28 @@ def print_closing(assignment: str, entries: list[Entry], intake: Intake, records
         who = ", ".join(repaired) if len(repaired) <= MOST_NAMED else f"{len(repaired)} notebooks"
         say(f"Repaired before grading, as the export and the feedback explain: {who}.")
     say(f"Feedback is in feedback/. Next: `course export` and `course report {assignment}`.")
+
+
+def print_moves(moves: list[Move]) -> None:
+    if moves:
+        _print_table("Marks that moved", ("Student", "From", "To"), map(describe_move, moves))
+
+
+def describe_move(move: Move) -> tuple[str, str, str]:
+    entry = move.entry
+    after = _fraction(entry.so_far, entry.out_of)
+    if entry.total is None and entry.so_far is not None:
+        after += " so far"
+    return entry.student.id, _fraction(move.mark_before, move.out_of_before), after
+
+
+def print_outsiders(sheet: Marksheet) -> None:
+    if outsiders := sheet.outsiders():
+        more = f" and {len(outsiders) - MOST_NAMED} more" if outsiders[MOST_NAMED:] else ""
+        say(
+            f"Left out, as they are not on the roster: {', '.join(outsiders[:MOST_NAMED])}{more}. "
+            "Their work is kept. To count it, give --roster a list that has them."
+        )
 
 
 def print_unmatched(intake: Intake, records: Records) -> None:
@@ -95,6 +119,10 @@ def print_export(path: Path, export: Export, entries: list[Entry]) -> None:
     for reason in dict.fromkeys(reason for _, reason in export.left_out):
         students = [student for student, why in export.left_out if why == reason]
         say(f"Left out ({reason}): {', '.join(students)}.")
+
+
+def _fraction(mark: float | None, out_of: float) -> str:
+    return "no mark" if mark is None else f"{points(mark)}/{points(out_of)}"
 
 
 def _statuses(entries: list[Entry]) -> str:

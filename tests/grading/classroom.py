@@ -12,7 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course.grading.course_folder import load_course
 from course.grading.marks.gradebook import open_gradebook
-from course.grading.pipeline import grade_class
+from course.grading.marks.outcome import Outcome
+from course.grading.pipeline import grade
 from tests.notebooks import ROOT, SOURCE
 
 ASSIGNMENT = "01-neuron"
@@ -125,7 +126,8 @@ class Classroom:
             (self.folder(student) / name).write_bytes(content)
 
     def grade(self, **options):
-        outcomes = grade_class(self.root, ASSIGNMENT, **options)
+        self.ran = {each.student for each in grade(load_course(self.root), ASSIGNMENT, **options)}
+        outcomes = filter(None, map(Outcome.read, self.root.glob(f"autograded/*/{ASSIGNMENT}")))
         self.outcomes = {outcome.student: outcome for outcome in outcomes}
         return self
 

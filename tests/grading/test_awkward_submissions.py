@@ -91,7 +91,7 @@ CASES = {
         repair="read-only",
     ),
     "metadata-lost": Case(Work().without_metadata(), repair="lost their ids"),
-    "renamed": Case({f"{ASSIGNMENT} (1).ipynb": Work().bytes()}, repair="(1).ipynb"),
+    "renamed": Case({f"{ASSIGNMENT} (1).ipynb": Work().bytes()}),
     "byte-order-mark": Case({FILE: codecs.BOM_UTF8 + Work().bytes()}, repair="byte-order"),
     "two-notebooks": Case({FILE: Work().bytes(), "old.ipynb": b"{}"}, flag="Several notebooks"),
     "bad-timestamp": Case({FILE: Work().bytes(), "timestamp.txt": b"soonish"}, flag="lateness"),

@@ -96,9 +96,12 @@ def test_changing_the_exercises_regrades_the_class_and_keeps_manual_marks(room):
 
     second.cells.pop()
     room.write_source(second)
-    with pytest.raises(CourseError, match="given by hand"):
-        room.grade()
-    assert manual_mark(room, "student-01")[0] == 3
+    with room.grade().gradebook() as gradebook:
+        assert ESSAY not in {
+            c.name for c in gradebook.find_notebook(ASSIGNMENT, ASSIGNMENT).grade_cells
+        }
+    room.write_source(source_notebook())
+    assert manual_mark(room.grade(), "student-01") == (3, "Good.", False)
 
 
 def test_a_test_cell_that_leaves_no_record_is_refused(room):

@@ -36,7 +36,7 @@ def test_the_report_counts_only_work_that_ran(room):
     )
     relu = Outcome.read(room.root / "autograded/student-02" / LAB).results[0]
     assert [(row[0], row[2]) for row in mistakes] == [("1", relu.likely.replace("`", ""))]
-    assert [(row[1], row[4]) for row in exercises] == [("67%", ""), ("67%", ""), ("–", "3")]
+    assert [(row[1], row[5]) for row in exercises] == [("67%", ""), ("67%", ""), ("–", "3")]
     assert sum(int(bar.contents[0]) for bar in page.select(".histogram li")) == 3
 
 
@@ -62,9 +62,9 @@ def test_a_bad_option_is_named(room, capsys, options, cause):
 
 
 def test_two_runs_cannot_grade_at_once(room, capsys):
-    with FileLock(room.root / "intake" / LAB / "lock"):
+    with FileLock(room.root / ".grading" / f"{LAB}.lock"):
         assert main(["grade", LAB]) == 2
-    assert "is running" in capsys.readouterr().err
+    assert "already being graded" in capsys.readouterr().err
 
 
 def test_help_loads_nothing_heavy():

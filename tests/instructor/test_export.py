@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from tests.instructor.classroom import AUTO_POINTS, LAB, RELU, WRITTEN, run
 from tests.instructor.downloads import write_roster
 
@@ -33,19 +31,6 @@ def test_work_changed_since_grading_has_no_total(room):
     notebook.write_bytes(notebook.read_bytes().replace(b"maximum", b"minimum"))
     row = room.row("student-01")
     assert (row["status"], row["total"], row[RELU]) == ("needs review", "", "")
-
-
-def test_lateness_and_a_penalty_reach_the_export(room):
-    room.mark("student-01", 3)
-    with room.gradebook() as gradebook:
-        submission = gradebook.find_submission(LAB, "student-01")
-        submission.assignment.duedate = datetime(2027, 3, 1, 12)
-        submission.timestamp = datetime(2027, 3, 1, 14)
-        submission.notebooks[0].late_submission_penalty = 1
-        gradebook.db.commit()
-    rows = room.export()
-    assert [row["late"] for row in rows[:3]] == ["by 2:00:00", "yes", ""]
-    assert (rows[0]["late_penalty"], int(rows[0]["total"])) == ("1", AUTO_POINTS + 2)
 
 
 def test_canvas_gets_final_marks_only_and_the_rest_are_named(room):

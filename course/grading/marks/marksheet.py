@@ -1,183 +1,220 @@
-"""Where each student stands. Feedback, exports, the report and the closing table all read this."""
+"""Where each student stands now. Exports, feedback, the report and Formgrader all read this."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+import copy
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 
-import nbformat
-from nbgrader.api import Gradebook, MissingEntry, SubmittedAssignment
+from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy import select
 
-from course.assignments import find_assignment
-from course.checking.result import Result
-from course.grading.course_folder import folder_for, source_notebook
+from course.grading.course_folder import chosen_students, folder_for, students_in
+from course.grading.intake.hand_ins import HandIn, hand_ins
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster, Student, gradebook_roster
-from course.grading.marks.outcome import Outcome, SubmissionStatus
-from course.grading.pipeline import is_current
+from course.grading.marks.gradebook import open_gradebook, writing
+from course.grading.marks.lateness import LatePolicy
+from course.grading.marks.outcome import Outcome
+from course.grading.marks.questions import update_questions
+from course.grading.marks.scheme import Scheme
+from course.grading.marks.stored import Stored, changing_stored, read_stored
+from course.grading.marks.totals import Entry, Mark, add_up, marks_for
+from course.grading.submission import Submission
 
 
 @dataclass(frozen=True)
-class Item:
-    """A cell that is worth points."""
+class Move:
+    """A mark that has changed for any reason but hand marking."""
 
-    id: str
-    title: str
-    out_of: float
+    entry: Entry
+    mark_before: float | None
+    out_of_before: float
 
 
 @dataclass(frozen=True)
-class Mark(Item):
-    score: float | None
-    """None while it awaits marking."""
-    by_hand: bool
-    result: Result | None
+class Work:
+    """What the course folder holds for one student."""
 
-    @property
-    def awaiting(self) -> bool:
-        return self.score is None
-
-    @property
-    def verdict(self) -> str:
-        if self.awaiting:
-            return "awaiting marking"
-        if self.by_hand:
-            return "marked by your instructor"
-        return self.result.status if self.result else "" if self.score else "not attempted"
+    attempt: HandIn | None
+    """The one that counts."""
+    note: str
+    outcome: Outcome | None
+    why_stale: str
 
 
-@dataclass
-class Entry:
-    student: Student
-    out_of: float
-    status: SubmissionStatus = "missing"
-    problems: list[str] = field(default_factory=list)
-    """Why the instructor should look, other than to mark the manual cells."""
-    repairs: list[str] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list)
-    comments: dict[str, str] = field(default_factory=dict)
-    so_far: float | None = None
-    """After any late penalty. None if nothing was run."""
-    penalty: float = 0
-    submitted: datetime | None = None
-    late: str = ""
-
-    @property
-    def awaiting(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.awaiting]
-
-    @property
-    def total(self) -> float | None:
-        """The final mark, if there is one yet."""
-        return self.so_far if self.status == "graded" else None
+@contextmanager
+def open_marksheet(
+    coursedir: CourseDirectory, assignment: str, wait_seconds: float | None = None
+) -> Iterator["Marksheet"]:
+    scheme = Scheme(coursedir, assignment)
+    with open_gradebook(coursedir, wait_seconds) as gradebook:
+        yield Marksheet(coursedir, gradebook, scheme)
 
 
 class Marksheet:
-    def __init__(self, coursedir: CourseDirectory, gradebook: Gradebook, assignment: str) -> None:
-        self.assignment = assignment
-        self.title = find_assignment(assignment).title
-        self.records = Records(Path(coursedir.root), assignment)
-        self._coursedir, self._gradebook = coursedir, gradebook
-        self.items = _items(source_notebook(coursedir, assignment))
-        self.out_of = sum(item.out_of for item in self.items)
+    """Reading it also brings nbgrader's own columns up to date. No total is taken from those."""
+
+    def __init__(self, coursedir: CourseDirectory, gradebook: api.Gradebook, scheme: Scheme):
+        update_questions(gradebook, scheme)
+        self.coursedir, self.gradebook, self.scheme = coursedir, gradebook, scheme
+        self.assignment, self.title = scheme.assignment.id, scheme.assignment.title
+        self.items, self.out_of = [item for item in scheme.items if item.out_of], scheme.out_of
+        self.records = Records(Path(coursedir.root), self.assignment)
+        due = gradebook.db.scalar(select(api.Assignment.duedate).filter_by(name=self.assignment))
+        self._policy = LatePolicy(coursedir.config, due, self.out_of)
 
     def folder(self, step: str, student: str) -> Path:
-        return folder_for(self._coursedir, step, student, self.assignment)
+        return folder_for(self.coursedir, step, student, self.assignment)
 
     def roster(self) -> Roster | None:
-        return self.records.roster(self._gradebook)
+        return self._roster
 
-    def entries(self) -> list[Entry]:
-        """Everyone on the roster, and anyone else who has handed something in."""
-        enrolled = gradebook_roster(self._gradebook)
-        known = {student.id: student for student in enrolled.students}
-        expected = {s.id: s for s in (self.roster() or enrolled).students}
-        submitted = Path(self._coursedir.root, self._coursedir.submitted_directory)
-        handed_in = {folder.parent.name for folder in submitted.glob(f"*/{self.assignment}")}
-        handed_in |= {s.student_id for s in self._gradebook.assignment_submissions(self.assignment)}
-        return [
-            self.entry(known.get(id) or expected.get(id) or Student(id))
-            for id in sorted({*expected, *handed_in})
+    def stored(self, student: str | None = None) -> dict[str, Stored]:
+        return read_stored(self.gradebook, self.assignment, student)
+
+    def entries(self, students: Collection[str] | None = None) -> list[Entry]:
+        """These students or else the class: the roster, if there is one, or everyone known."""
+        enrolled = {student.id: student for student in gradebook_roster(self.gradebook).students}
+        listed = {student.id: student for student in self._roster.students} if self._roster else {}
+        if students is None:
+            students = listed or {*enrolled, *self._handed_in()}
+        only = next(iter(students)) if len(students) == 1 else None
+        stored = self.stored(only)
+        people = [enrolled.get(id) or listed.get(id) or Student(id) for id in sorted(students)]
+        work = {each.id: self._work(each.id, stored.get(each.id)) for each in people}
+
+        before = copy.deepcopy(stored)
+        entries = [self._entry(each, work[each.id], stored.get(each.id)) for each in people]
+        if stored != before:
+            # Again under the lock, as a marker may have saved something meanwhile.
+            with self.changing(only) as stored:
+                entries = [self._entry(each, work[each.id], stored.get(each.id)) for each in people]
+        return entries
+
+    def entry(self, student: str) -> Entry:
+        return self.entries([student])[0]
+
+    def chosen(self, step: str) -> set[str]:
+        """Those to work on, of the students under `step`. One off the roster has to be named."""
+        outsiders = set(self.outsiders()) - {self.coursedir.student_id}
+        return chosen_students(self.coursedir, step, self.assignment) - outsiders
+
+    def outsiders(self) -> list[str]:
+        """Those who have work here, and are not on the roster."""
+        if self._roster is None:
+            return []
+        return sorted(self._handed_in() - {student.id for student in self._roster.students})
+
+    @contextmanager
+    def moves(self, entries: list[Entry]) -> Iterator[list[Move]]:
+        """The marks that have moved since this was last asked. Once shown, they are forgotten."""
+        stored = self.stored()
+        marked = [(entry, entry.student.id) for entry in entries if entry.basis]
+        moves = [
+            Move(e, stored[s].ledger.last_mark, stored[s].ledger.last_out_of) for e, s in marked
         ]
+        yield [
+            move
+            for move in moves
+            if (move.mark_before, move.out_of_before) != (move.entry.so_far, move.entry.out_of)
+        ]
+        if any(stored[student].ledger.last_basis != entry.basis for entry, student in marked):
+            with self.changing() as stored:
+                for entry, student in marked:
+                    _remember(entry, stored[student])
 
-    def entry(self, student: Student) -> Entry:
+    def counted(self, student: str, stored: Stored | None) -> tuple[HandIn | None, str]:
+        """The attempt that counts, if there is any, and a note if that needs saying."""
+        submitted = self.folder(self.coursedir.submitted_directory, student)
+        if attempts := hand_ins(self.records, student, submitted):
+            return self._policy.choose(student, attempts, stored.extension if stored else None)
+        return None, ""
+
+    def _work(self, student: str, stored: Stored | None) -> Work:
+        graded = self.folder(self.coursedir.autograded_directory, student)
+        (attempt, note), outcome = self.counted(student, stored), Outcome.read(graded)
+        why = ""
+        if not outcome or not stored or not outcome.seal or outcome.seal != stored.ledger.seal:
+            why = "This work has to be graded again." if outcome else "This work is not graded yet."
+        elif attempt and self.submission(attempt).digest() != outcome.work:
+            why = "The attempt that counts is not the one that was graded."
+        elif outcome.scheme != self.scheme.digest:
+            why = "What it is marked by has changed since it was graded."
+        elif not all((graded / f"{name}.ipynb").exists() for name in self.scheme.templates):
+            why = "Its graded notebook has gone."
+        if why:
+            restore = "" if attempt else "Put the work back in submitted/. "
+            why += f" {restore}Run `course grade {self.assignment}`."
+        return Work(attempt, note, outcome, why)
+
+    def submission(self, attempt: HandIn) -> Submission:
+        return Submission.read(attempt.folder, self.assignment, self.coursedir.ignore)
+
+    @cached_property
+    def _roster(self) -> Roster | None:
+        return self.records.roster(self.gradebook)
+
+    def _handed_in(self) -> set[str]:
+        steps = (self.coursedir.submitted_directory, self.coursedir.autograded_directory)
+        return set().union(*(students_in(self.coursedir, s, self.assignment) for s in steps))
+
+    @contextmanager
+    def changing(self, student: str | None = None) -> Iterator[dict[str, Stored]]:
+        """The stored submissions, to change in one transaction."""
+        with (
+            writing(self.gradebook),
+            changing_stored(self.gradebook, self.assignment, student) as s,
+        ):
+            yield s
+
+    def _entry(self, student: Student, work: Work, stored: Stored | None) -> Entry:
         entry = Entry(student, self.out_of)
-        handed_in = self.folder(self._coursedir.submitted_directory, student.id)
-        graded = self.folder(self._coursedir.autograded_directory, student.id)
-        try:
-            outcome = Outcome.read(graded)
-        except (ValueError, KeyError, TypeError):
-            outcome = None  # Damaged. The next run grades it again.
-        if outcome is None and not handed_in.exists():
+        if not work.attempt and not work.outcome:
             entry.problems = ["Nothing was handed in."]
             if any(self.records.unmatched.glob("*")):
                 entry.problems = ["No work found. It may be among the unmatched files."]
             return entry
-        try:
-            submission = self._gradebook.find_submission(self.assignment, student.id)
-        except MissingEntry:
-            submission = None
-        receipt = self.records.receipt(student.id)
-        entry.late = "yes" if receipt and receipt.late else ""
-        if submission:
-            entry.submitted = submission.timestamp
-            entry.late = _how_late(submission.total_seconds_late) or entry.late
+        attempt = work.attempt or HandIn(Path(), stored.timestamp if stored else None)
+        lateness = self._policy.lateness(student.id, attempt, stored.extension if stored else None)
+        entry.submitted, entry.late = attempt.time, lateness.label
+        entry.problems = [reason for reason in (attempt.hold, lateness.doubt) if reason]
+        entry.notes = [work.note] if work.note else []
+        pending = replace(entry, problems=[*entry.problems, work.why_stale])
+        pending.status, pending.stale = "needs review", True
+        if not work.outcome or not stored:
+            return pending
 
-        stale = outcome and handed_in.exists() and not is_current(self._coursedir, outcome)
-        if stale or not outcome or not submission:
-            entry.status = "needs review"
-            entry.problems = ["The latest work is not graded yet. Run `course grade` again."]
-            return entry
-        self._add_marks(entry, submission, outcome)
-        # Unreadable work has a mark only once the instructor has given every part of it by hand.
-        if outcome.status == "unreadable" and entry.status != "graded":
-            entry.status, entry.problems = "unreadable", outcome.flags
-            entry.marks, entry.so_far = [], None
+        # Even stale results are added up, to know what a regrade moves the mark from.
+        marks = marks_for(self.scheme, work.outcome, stored)
+        penalty = partial(self._policy.penalty, student.id, seconds=lateness.seconds)
+        add_up(entry, marks, work.outcome, stored, penalty)
+        if stored.ledger.last_basis in ("", entry.basis):
+            _remember(entry, stored)
+        if work.why_stale:
+            return pending
+        _copy_to_nbgrader(entry, marks, stored)
         return entry
 
-    def _add_marks(self, entry: Entry, submission: SubmittedAssignment, outcome: Outcome) -> None:
-        notebooks = submission.notebooks
-        grades = {grade.name: grade for notebook in notebooks for grade in notebook.grades}
-        results = {result.exercise: result for result in outcome.results}
-        for item in self.items:
-            grade = grades.get(item.id)
-            score = None if grade is None or grade.needs_manual_grade else grade.score
-            by_hand = bool(grade and (grade.manual_score is not None or grade.extra_credit))
-            entry.marks.append(
-                Mark(item.id, item.title, item.out_of, score, by_hand, results.get(item.id))
-            )
-        comments = (comment for notebook in notebooks for comment in notebook.comments)
-        entry.comments = {c.name: c.manual_comment for c in comments if c.manual_comment}
-        entry.repairs = outcome.repairs
 
-        counted = {item.id for item in self.items}
-        earned = sum(mark.score or 0 for mark in entry.marks)
-        earned += sum(grade.extra_credit or 0 for id, grade in grades.items() if id not in counted)
-        entry.penalty = min(earned, sum(n.late_submission_penalty or 0 for n in notebooks))
-        entry.so_far = earned - entry.penalty
-        if any(notebook.flagged for notebook in notebooks):
-            entry.problems = outcome.flags or ["Flagged in Formgrader."]
-        entry.status = "needs review" if entry.problems or entry.awaiting else "graded"
+def _remember(entry: Entry, stored: Stored) -> None:
+    ledger = stored.ledger
+    ledger.last_mark, ledger.last_out_of, ledger.last_basis = (
+        entry.so_far,
+        entry.out_of,
+        entry.basis,
+    )
 
 
-def _items(source: Path) -> list[Item]:
-    """The cells worth points, in notebook order, each named after the heading above it."""
-    items, heading, uses = [], "", Counter[str]()
-    for cell in nbformat.read(source, as_version=4).cells:
-        role = cell.metadata.get("nbgrader", {})
-        if cell.cell_type == "markdown" and not role.get("solution"):
-            prose = re.sub(r"(?s)```.*?```", "", cell.source)
-            heading = [heading, *re.findall(r"(?m)^#+ +(.+)", prose)][-1].replace("`", "")
-        if (role.get("grade") or role.get("task")) and role.get("points"):
-            title = f"{heading} ({role['grade_id']})" if uses[heading] else heading
-            uses[heading] += 1
-            items.append(
-                Item(role["grade_id"], title if heading else role["grade_id"], role["points"])
-            )
-    return items
-
-
-def _how_late(seconds: float) -> str:
-    return f"by {timedelta(seconds=max(1, round(seconds)))}" if seconds else ""
+def _copy_to_nbgrader(entry: Entry, marks: list[Mark], stored: Stored) -> None:
+    stored.timestamp = entry.submitted
+    stored.ledger.flagged_by_grading &= stored.flagged
+    for name, notebook in stored.notebooks.items():
+        notebook.late_submission_penalty = entry.penalties.get(name) or None
+    for mark in marks:
+        if grade := stored.grades.get(mark.key):
+            grade.auto_score = mark.auto_score
+            if not grade.by_hand:
+                grade.needs_manual_grade = mark.awaiting

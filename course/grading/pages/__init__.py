@@ -10,12 +10,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 def configure_pages(c: Config) -> None:
-    """Make nbgrader's commands and Formgrader use these pages in place of their own."""
-    c.GenerateFeedback.exporter_class = "course.grading.pages.feedback.FeedbackExporter"
-    c.GenerateFeedback.preprocessors = []
-    # Otherwise a page is kept as it is after a mark or a comment has changed.
-    c.GenerateFeedback.force = True
-
+    """Make Formgrader show a submission on our page in place of its own."""
     c.HTMLExporter.template_name = "course-formgrade"
     c.HTMLExporter.extra_template_basedirs = [str(TEMPLATES)]
     c.HTMLExporter.filters = {"marking_page": "course.grading.pages.marking.marking_page"}

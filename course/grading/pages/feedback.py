@@ -1,19 +1,20 @@
 """A student's feedback: one page that needs no other file, and gives away no test or solution."""
 
+import json
 from dataclasses import dataclass, field
-from typing import Any
-
-import nbformat
-from nbconvert.exporters import Exporter
-from nbformat import NotebookNode
-from nbgrader.coursedir import CourseDirectory
+from pathlib import Path
 
 from course.checking.result import Result
-from course.grading.intake.roster import as_student
-from course.grading.marks.gradebook import open_gradebook
-from course.grading.marks.marksheet import Entry, Mark, Marksheet
+from course.execution.fingerprint import digest_of, folder_digest
+from course.execution.template import Cell, is_answer, marks_of, name_of
+from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.scheme import cell_key
+from course.grading.marks.totals import Entry, Mark
 from course.grading.nbgrader.exchange import address_feedback
 from course.grading.pages.rendering import render
+from course.support.files import write_atomically
+
+PAGES_DIGEST = folder_digest(Path(__file__).parent)
 
 
 @dataclass
@@ -21,7 +22,7 @@ class Section:
     """The answers that lead up to one mark."""
 
     mark: Mark | None = None
-    answers: list[NotebookNode] = field(default_factory=list)
+    answers: list[Cell] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
 
     @property
@@ -29,52 +30,34 @@ class Section:
         return self.mark.result.for_feedback() if self.mark and self.mark.result else None
 
 
-def write_feedback(coursedir: CourseDirectory, sheet: Marksheet, entry: Entry) -> str:
-    """Leave the page in `feedback/<student>/<assignment>/`, with nothing secret beside it."""
-    name = entry.student.id
-    graded = sheet.folder(coursedir.autograded_directory, name) / f"{sheet.assignment}.ipynb"
-    cells = nbformat.read(graded, as_version=4).cells if entry.marks and graded.exists() else []
-    page = render("feedback.html", title=sheet.title, entry=entry, sections=_sections(cells, entry))
-
-    folder = sheet.folder(coursedir.feedback_directory, name)
-    folder.mkdir(parents=True, exist_ok=True)
-    # nbgrader copies here every file from `autograded/`, with the instructor's notes among them.
-    for copied in graded.parent.glob("*"):
-        (folder / copied.name).unlink(missing_ok=True)
-    (folder / f"{sheet.assignment}.html").write_text(page, encoding="utf-8")
-    handed_in = sheet.folder(coursedir.submitted_directory, name)
-    address_feedback(coursedir, folder / f"{sheet.assignment}.html", handed_in)
-    return page
+def write_feedback(sheet: Marksheet, entry: Entry) -> None:
+    """Bring the student's page in `feedback/` up to date, if any of their work has been graded."""
+    coursedir, student = sheet.coursedir, entry.student.id
+    graded = sheet.folder(coursedir.autograded_directory, student) / f"{sheet.assignment}.ipynb"
+    if not graded.exists():
+        return
+    path = sheet.folder(coursedir.feedback_directory, student) / f"{sheet.assignment}.html"
+    made_from = digest_of(entry, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
+    if not path.exists() or made_from.encode() not in path.read_bytes():
+        cells = json.loads(graded.read_bytes())["cells"] if entry.marks else []
+        sections = _sections(sheet.assignment, cells, entry)
+        values = {"title": sheet.title, "entry": entry, "made_from": made_from}
+        write_atomically(path, render("feedback.html", sections=sections, **values).encode())
+    address_feedback(coursedir, path, sheet.folder(coursedir.submitted_directory, student))
 
 
-class FeedbackExporter(Exporter):
-    """Gives `nbgrader generate_feedback`, and Formgrader's button, the same page."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.file_extension = ".html"
-
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        coursedir, names = self.parent.coursedir, resources["nbgrader"]  # type: ignore[union-attr]
-        with open_gradebook(coursedir) as gradebook:
-            sheet = Marksheet(coursedir, gradebook, names["assignment"])
-            entry = sheet.entry(as_student(gradebook.find_student(names["student"])))
-        return write_feedback(coursedir, sheet, entry), {**resources, "output_extension": ".html"}
-
-
-def _sections(cells: list[NotebookNode], entry: Entry) -> list[Section]:
+def _sections(notebook: str, cells: list[Cell], entry: Entry) -> list[Section]:
     """Only answer cells are shown. The others may hold a hidden test or a mark scheme."""
-    marks = {mark.id: mark for mark in entry.marks}
+    marks = {mark.key: mark for mark in entry.marks}
     sections = [Section()]
-    for cell in cells:
-        role = cell.metadata.get("nbgrader", {})
-        cell_id, section = role.get("grade_id"), sections[-1]
-        if role.get("solution"):
+    for cell in filter(marks_of, cells):
+        key, section = cell_key(notebook, name_of(cell)), sections[-1]
+        if is_answer(cell):
             section.answers.append(cell)
-        if cell_id in entry.comments:
-            section.comments.append(entry.comments[cell_id])
-        if cell_id in marks:
-            section.mark = marks.pop(cell_id)
+        if key in entry.comments:
+            section.comments.append(entry.comments[key])
+        if key in marks:
+            section.mark = marks.pop(key)
             sections.append(Section())
     sections += map(Section, marks.values())
     return [section for section in sections if section.mark or section.answers or section.comments]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from course.checking.result import Result
 from course.errors import CourseError
-from course.grading.marks.marksheet import Entry, Item, Mark, Marksheet
+from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.scheme import Item
+from course.grading.marks.totals import Entry, Mark
 from course.grading.pages.rendering import render
 
 MOST_MISCONCEPTIONS = 10
@@ -30,20 +32,24 @@ class ExerciseFigures:
     pass_rate: float | None
     mean: float | None
     not_attempted: int
+    crashed: int
     awaiting: int
 
 
 def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
     scores = [entry.so_far for entry in entries if entry.so_far is not None]
     if not scores:
-        raise CourseError(f"No submission of {sheet.assignment} has marks yet.")
-    marks = [mark for entry in entries for mark in entry.marks]
+        raise CourseError(
+            f"No submission of {sheet.assignment} has up-to-date marks. "
+            f"Run `course grade {sheet.assignment}`."
+        )
+    marks = [mark for entry in entries for mark in entry.marks if not mark.excused]
     failures = [
         (mark.title, mark.result)
         for mark in marks
         if mark.result and mark.result.status not in ("right", "not attempted")
     ]
-    bands = Counter(min(BANDS - 1, int(BANDS * score / sheet.out_of)) for score in scores)
+    bands = Counter(min(BANDS - 1, int(BANDS * score / (sheet.out_of or 1))) for score in scores)
     return render(
         "report.html",
         title=sheet.title,
@@ -53,6 +59,7 @@ def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
         median=statistics.median(scores),
         mean=statistics.fmean(scores),
         provisional=len(scores) - sum(entry.total is not None for entry in entries),
+        stale=sum(entry.stale for entry in entries),
         bands=[bands[band] for band in range(BANDS)],
         exercises=[_figures(item, [m for m in marks if m.id == item.id]) for item in sheet.items],
         misconceptions=_commonest(failures),
@@ -68,6 +75,7 @@ def _figures(item: Item, marks: list[Mark]) -> ExerciseFigures:
         pass_rate=statistics.fmean(score >= item.out_of for score in scores) if scores else None,
         mean=statistics.fmean(scores) if scores else None,
         not_attempted=sum(mark.verdict == "not attempted" for mark in marks),
+        crashed=sum(mark.verdict == "crashed" for mark in marks),
         awaiting=len(marks) - len(scores),
     )
 

@@ -5,7 +5,8 @@ import io
 from dataclasses import dataclass, field
 
 from course.grading.intake.roster import Roster, Student
-from course.grading.marks.marksheet import Entry, Marksheet
+from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.totals import Entry
 from course.grading.pages.rendering import points
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -21,7 +22,7 @@ class Export:
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
-        csv.writer(text).writerows([map(_as_text, row) for row in self.rows])
+        csv.writer(text).writerows([map(as_text, row) for row in self.rows])
         return text.getvalue().encode(self.encoding, errors="replace")
 
 
@@ -31,7 +32,7 @@ def plain_table(sheet: Marksheet, entries: list[Entry]) -> Export:
     rows = [[*header, *(item.id for item in sheet.items), "notes", "repairs"]]
     for entry in entries:
         student, scores = entry.student, {mark.id: mark.score for mark in entry.marks}
-        notes = list(entry.problems)
+        notes = [*entry.problems, *entry.notes]
         if entry.awaiting:
             notes.append(f"Awaiting marking: {', '.join(mark.id for mark in entry.awaiting)}.")
         rows.append(
@@ -113,6 +114,6 @@ def _why_not_final(entry: Entry) -> str:
     return "awaiting manual marks" if entry.awaiting and not entry.problems else entry.status
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     """A leading apostrophe stops a spreadsheet from running text as a formula."""
     return f"'{value}" if value != "-" and value.lstrip().startswith(FORMULA_STARTS) else value

@@ -1,0 +1,131 @@
+"""Each version of an assignment that has been released, and which one a submission is a copy of.
+
+The history is kept in `source/.releases/`, so it travels with the course and reaches no student.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from nbgrader.coursedir import CourseDirectory
+
+from course.errors import CourseError
+from course.execution.fingerprint import digest_of
+from course.execution.saved_notebook import SavedNotebook
+from course.execution.template import Cell, Template, marks_of, name_of, text_digest
+from course.grading.course_folder import folder_for
+from course.support.files import write_atomically
+
+HISTORY_FOLDER = ".releases"
+HISTORY_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Release:
+    """One notebook as it was handed out."""
+
+    notebook: str
+    cells: dict[str, str]
+    """Each cell's name, and a digest of its text."""
+    stamped: bool = True
+    """Whether its copies carry its id. Those made by 0.1.0 do not."""
+
+    @classmethod
+    def of(cls, notebook: str, cells: Sequence[Cell], stamped: bool = True) -> "Release":
+        named = (cell for cell in cells if marks_of(cell) or "id" in cell)
+        return cls(
+            notebook, {name_of(c): text_digest("".join(c["source"])) for c in named}, stamped
+        )
+
+    @property
+    def id(self) -> str:
+        return digest_of(self.notebook, self.cells)
+
+
+@dataclass(frozen=True)
+class Origin:
+    newer: frozenset[str] = frozenset()
+    """The template's cells that the student's release did not have."""
+    certain: bool = True
+
+
+class History:
+    def __init__(self, coursedir: CourseDirectory, assignment: str) -> None:
+        source = Path(coursedir.root, coursedir.source_directory)
+        self._path, self._assignment = source / HISTORY_FOLDER / f"{assignment}.json", assignment
+        self._releases = {release.id: release for release in _read_history(self._path)}
+        # What is there may have been generated before any history was kept.
+        released = folder_for(coursedir, coursedir.release_directory, ".", assignment)
+        for path in sorted(released.glob("*.ipynb")):
+            if release := _read_release(path):
+                self.add(release)
+
+    def add(self, release: Release) -> None:
+        self._releases.setdefault(release.id, release)
+
+    def save(self) -> None:
+        stored = {"version": HISTORY_VERSION, "releases": [*map(asdict, self._releases.values())]}
+        write_atomically(self._path, json.dumps(stored, indent=1).encode() + b"\n")
+
+    def stamp(self, release: Release) -> dict[str, Any]:
+        """A released notebook's metadata. `earlier` tells an untouched old cell from an edit."""
+        earlier: dict[str, set[str]] = {}
+        for old in self._of(release.notebook):
+            for name, text in old.cells.items():
+                if release.cells.get(name) != text:
+                    earlier.setdefault(name, set()).add(text)
+        stamp = {"assignment": self._assignment, "release": release.id}
+        return stamp | {"earlier": {name: sorted(texts) for name, texts in earlier.items()}}
+
+    def origin(self, saved: SavedNotebook, notebook: str, template: Template) -> Origin:
+        """Go by the copy's stamp or, where it has none that is known, by the cells that it has."""
+        current = Release.of(notebook, template.cells)
+        release = self._releases.get(saved.release)
+        certain = release is not None and release.notebook == notebook
+        if release is None or not certain:
+            present = {cell.claim for cell in saved.cells}
+            present |= {text_digest(cell.source) for cell in saved.cells}
+            candidates = [current, *reversed(self._of(notebook))]
+            release = max(candidates, key=lambda each: _fit(each.cells, present))
+        newer = frozenset(current.cells.keys() - release.cells.keys())
+        return Origin(newer, certain or not release.stamped)
+
+    def gaps(self, notebook: str, template: Template) -> list[list[str]]:
+        """Each different set of today's questions that some release lacked."""
+        names = [name_of(cell) for cell in template.cells if marks_of(cell)]
+        gaps = {tuple(n for n in names if n not in old.cells) for old in self._of(notebook)}
+        return sorted(map(list, filter(None, gaps)))
+
+    def _of(self, notebook: str) -> list[Release]:
+        return [release for release in self._releases.values() if release.notebook == notebook]
+
+
+def _fit(cells: Mapping[str, str], present: set[str]) -> int:
+    """A cell that is there counts for far more than one that is not, since cells get deleted."""
+    found = sum(name in present or text in present for name, text in cells.items())
+    return found * len(present) - (len(cells) - found)
+
+
+def _read_history(path: Path) -> list[Release]:
+    if not path.exists():
+        return []
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > HISTORY_VERSION:
+            raise CourseError(f"{path} was written by a newer version of the course. Update it.")
+        return [Release(**release) for release in stored["releases"]]
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(
+            f"{path} is damaged ({error}). Restore it. Without it, students who hold an earlier "
+            "release would be charged for the exercises added since."
+        ) from error
+
+
+def _read_release(path: Path) -> Release | None:
+    try:
+        notebook = json.loads(path.read_bytes())
+        return Release.of(path.stem, notebook["cells"], "course" in notebook["metadata"])
+    except (ValueError, KeyError, TypeError):
+        return None  # Nobody can be holding a copy of a broken notebook.
