@@ -4,15 +4,14 @@ import hashlib
 import os
 import shutil
 import stat
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from course.errors import CourseError
+from course.support.files import new_file_beside
 
 
 def cache_folder() -> Path:
@@ -51,7 +50,7 @@ def download(url: str, checksum: str, name: str, otherwise: str, **options: Any)
 
     path = cache_folder() / name
     try:
-        with _new_file_beside(path) as partial:
+        with new_file_beside(path) as partial:
             transfer(url, partial, path.name, **options)
             if not _matches(partial, checksum):
                 raise TransferFailed(
@@ -79,22 +78,10 @@ def _matches(path: Path, checksum: str) -> bool:
         return hashlib.file_digest(file, algorithm).hexdigest() == expected
 
 
-@contextmanager
-def _new_file_beside(path: Path) -> Iterator[Path]:
-    """A temporary file with the umask's mode. `tempfile` would make one that is private."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
-    temporary.touch()
-    try:
-        yield temporary
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
 def _share(path: Path) -> None:
     """Give a file of ours that was saved as private the mode that a new one would have."""
     status = path.stat()
     if stat.S_IMODE(status.st_mode) == 0o600 and status.st_uid == os.geteuid():
         # The cache may be read-only. Asking for the umask would change it under other threads.
-        with suppress(OSError), _new_file_beside(path) as example:
+        with suppress(OSError), new_file_beside(path) as example:
             shutil.copymode(example, path)

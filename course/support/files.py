@@ -1,19 +1,29 @@
 """Writing files that must survive a crash."""
 
 import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Leave either the old file or the whole new one, whenever the program is stopped."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.unlink(missing_ok=True)
-    try:
-        with partial.open("xb") as file:
+    with new_file_beside(path) as partial:
+        with partial.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+
+
+@contextmanager
+def new_file_beside(path: Path) -> Iterator[Path]:
+    """A temporary file with the umask's mode. `tempfile` would make one that is private."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex}.partial")
+    temporary.touch(exist_ok=False)
+    try:
+        yield temporary
     finally:
-        partial.unlink(missing_ok=True)  # On a full disk, it would keep the disk full.
+        temporary.unlink(missing_ok=True)

@@ -59,9 +59,11 @@ def _draft(converter: GenerateAssignment, name: str, scratch: Path) -> Path:
     coursedir = CourseDirectory(**settings)
     config = copy.deepcopy(converter.config)
     config.Grading.enabled = False
+    for section in (config.BaseConverter, config.GenerateAssignment):
+        section.pop("pre_convert_hook", None)
+        section.pop("post_convert_hook", None)
     drafter = GenerateAssignment(coursedir=coursedir, config=config)
     drafter.log, drafter.no_database, drafter.permissions = converter.log, True, 644
-    drafter.pre_convert_hook = drafter.post_convert_hook = lambda **_: None
     drafter.preprocessors = [step for step in converter.preprocessors if step is not SaveCells]
     drafter.start()
     return folder_for(coursedir, scratch.name, ".", name)
