@@ -1,16 +1,25 @@
 """A course folder with a five-exercise cut of module 1, and ways to hand work in to it."""
 
+import contextlib
 import copy
+import csv
+import functools
+import io
 import json
 import shutil
 import subprocess
 import sys
+from datetime import UTC
 from pathlib import Path
 
 import nbformat
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.converters import GenerateAssignment
 
+from course.cli import main
 from course.grading.course_folder import load_course
+from course.grading.intake import take_in
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.outcome import Outcome
 from course.grading.pipeline import grade
@@ -22,6 +31,7 @@ TOTALS, RELU, SIGMOID = "row-totals", "relu-activation", "sigmoid-activation"
 DENSE, FORWARD = "dense-layer", "forward-pass"
 EXERCISES = (TOTALS, RELU, SIGMOID, DENSE, FORWARD)
 ESSAY = "essay"
+POINTS = {TOTALS: 1, RELU: 1, SIGMOID: 1, DENSE: 2, FORWARD: 3, ESSAY: 4}
 WRONG = {
     TOTALS: "def row_totals(X):\n    return X.sum(axis=1) + 1",
     RELU: "def relu(z):\n    return np.asarray(z) + 1",
@@ -31,8 +41,13 @@ WRONG = {
 }
 
 
-def source_notebook():
-    notebook = nbformat.read(SOURCE / ASSIGNMENT / FILE, as_version=4)
+@functools.cache
+def _module_one():
+    return nbformat.read(SOURCE / ASSIGNMENT / FILE, as_version=4)
+
+
+def source_notebook(without=()):
+    notebook = copy.deepcopy(_module_one())
     real = {cell.id: cell for cell in notebook.cells}
     cells = [real["setup-imports"]]
     for name, code in (("scale", "scale = [1]"), ("grow", "scale.append(2)"), ("show", "print(1)")):
@@ -44,18 +59,23 @@ def source_notebook():
     marks |= {"grade_id": ESSAY, "schema_version": 3}
     cells.append(new_markdown_cell("Why does a network need activations?", id="about-essay"))
     cells.append(new_markdown_cell("A model answer.", id=ESSAY, metadata={"nbgrader": marks}))
-    notebook.cells = cells
+    left_out = {id for name in without for id in (name, f"about-{name}", f"{name}-answer")}
+    notebook.cells = [cell for cell in cells if cell.id not in left_out]
     return notebook
 
 
 class Work:
     """A student's notebook, all right to begin with. Each method edits it and returns it."""
 
-    def __init__(self):
-        self.notebook = source_notebook()
+    def __init__(self, released=None):
+        """It is a copy of `released`, if that is given."""
+        source = source_notebook()
+        self.notebook = copy.deepcopy(released or source)
         self.cells = self.notebook.cells
-        self.cell(ESSAY).source = "My own words."
+        solutions = {cell.id: cell.source for cell in source.cells}
         for cell in self.cells:
+            if cell.metadata.get("nbgrader", {}).get("solution"):
+                cell.source = solutions[cell.id] if cell.cell_type == "code" else "My own words."
             lines = cell.source.splitlines()
             cell.source = "\n".join(line for line in lines if "SOLUTION" not in line)
 
@@ -155,6 +175,75 @@ class Classroom:
     def printed(self, student):
         cells = self.graded(student).cells
         return "".join(out.get("text", "") for cell in cells for out in cell.get("outputs", ()))
+
+    def edit_source(self, name, **fields):
+        """Change one cell of the source. `points` goes where nbgrader keeps it."""
+        source = nbformat.read(self.root / "source" / ASSIGNMENT / FILE, as_version=4)
+        cell = next(cell for cell in source.cells if cell.id == name)
+        if "points" in fields:
+            cell.metadata.nbgrader.points = fields.pop("points")
+        cell.update(fields)
+        self.write_source(source)
+
+    def release(self):
+        """What `nbgrader generate_assignment --force` does, in this process."""
+        coursedir = load_course(self.root)
+        coursedir.assignment_id = ASSIGNMENT
+        GenerateAssignment(coursedir=coursedir, config=coursedir.config, force=True).start()
+        return nbformat.read(self.root / "release" / ASSIGNMENT / FILE, as_version=4)
+
+    def hand_in(self, student, work, time):
+        """Take in one attempt under the name that Blackboard gives it, which holds its time."""
+        path = self.root / f"Lab_{student}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{FILE}"
+        path.write_bytes(work.bytes())
+        intake = take_in(load_course(self.root), ASSIGNMENT, path, None, UTC)
+        path.unlink()
+        return intake
+
+    def set_due(self, time):
+        with self.gradebook() as gradebook:
+            gradebook.update_or_create_assignment(ASSIGNMENT, duedate=time)
+
+    def extend(self, student, days):
+        with self.gradebook() as gradebook:
+            gradebook.grant_extension(ASSIGNMENT, student, days=days)
+
+    def mark(self, student, score, comment=None, cell=ESSAY, extra=None):
+        """Give a mark through nbgrader's own interface."""
+        with self.gradebook() as gradebook:
+            grade = gradebook.find_grade(cell, ASSIGNMENT, ASSIGNMENT, student)
+            grade.manual_score, grade.extra_credit, grade.needs_manual_grade = score, extra, False
+            if comment:
+                gradebook.find_comment(
+                    cell, ASSIGNMENT, ASSIGNMENT, student
+                ).manual_comment = comment
+            gradebook.db.commit()
+
+    def flag(self, student, flagged=True):
+        with self.gradebook() as gradebook:
+            gradebook.find_submission_notebook(ASSIGNMENT, ASSIGNMENT, student).flagged = flagged
+            gradebook.db.commit()
+
+    def course(self, *arguments):
+        """Run a `course` command here, and return what it printed, with its spacing evened out."""
+        with contextlib.chdir(self.root), contextlib.redirect_stdout(io.StringIO()) as printed:
+            assert main(arguments) == 0
+        return " ".join(printed.getvalue().split())
+
+    def export(self):
+        """The plain export's rows, by student."""
+        self.course("export", ASSIGNMENT)
+        with (self.root / "marks" / f"{ASSIGNMENT}.csv").open(encoding="utf-8-sig") as file:
+            return {row["student"]: row for row in csv.DictReader(file)}
+
+    def totals(self):
+        """Each student's exported total, or None where it is withheld."""
+        rows = self.export().items()
+        return {student: float(row["total"]) if row["total"] else None for student, row in rows}
+
+    def feedback(self, student):
+        path = self.folder(student, "feedback") / f"{ASSIGNMENT}.html"
+        return BeautifulSoup(path.read_bytes(), "html.parser")
 
     def nbgrader(self, *arguments):
         return nbgrader(self.root, *arguments)
