@@ -14,6 +14,7 @@ from course.data.picture_files import File, decode_picture, files_in
 from course.data.pictures import SIDE, SPLITS, Pictures, tidy_caption
 from course.errors import CourseError
 from course.support.tables import MAX_MEGABYTES, Row, Table, read_table
+from course.support.zip_names import UNSURE_NAMES
 
 MAX_PICTURES = 10_000
 MAX_CAPTION_WORDS = 40
@@ -55,7 +56,9 @@ class Finder:
             return exact
         found = self._by_ending.get(_key(path), [])
         if not found:
-            raise CourseError(f"there is no file called {written!r}.")
+            garbled = not path.isascii() and any(f.unsure_name for f in self._files.values())
+            cause = f"; {UNSURE_NAMES}" if garbled else ""
+            raise CourseError(f"there is no file called {written!r}{cause}.")
         if len(found) > 1:
             raise CourseError(f"{written!r} could be {found[0].name} or {found[1].name}.")
         return found[0]
@@ -66,17 +69,25 @@ def _key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
+def _parts_beyond_ascii(path: str) -> list[str]:
+    return [part for part in _key(path).replace("\\", "/").split("/") if not part.isascii()]
+
+
 def own_pictures(place: str | Path) -> Pictures:
     """Load a folder, a zip, or the folder of the CSV that `place` names."""
     place = Path(place).expanduser()
     names_the_table = place.suffix.lower() == ".csv"
     if not place.exists():
         raise CourseError(f"There is nothing at {place.resolve()}.")
-    with files_in(place.parent if names_the_table else place) as files:
+    album = place.parent if names_the_table else place
+    with files_in(album) as files:
         csv = files[place.name] if names_the_table and place.name in files else _table(files, place)
         columns = ["filename", "label", "caption"]
         table = read_table(csv.read(MAX_MEGABYTES), columns, optional=["split"], name=csv.name)
-        entries = _entries(table, Finder(files, csv.name))
+        place_of_table = list(files).index(csv.name)
+    listed = {part for row in table.rows for part in _parts_beyond_ascii(row["filename"])}
+    with files_in(album, lambda name: not listed.isdisjoint(_parts_beyond_ascii(name))) as files:
+        entries = _entries(table, Finder(files, list(files)[place_of_table]))
         class_names, labels = np.unique([entry.label for entry in entries], return_inverse=True)
         splits = _splits(entries, labels, table.name)
         images = _images(entries, table.name)

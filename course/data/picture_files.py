@@ -19,6 +19,7 @@ from PIL import Image, ImageOps
 
 from course.data.pictures import SIDE
 from course.errors import CourseError
+from course.support.zip_names import named_members
 
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "GIF", "WEBP")
 MAX_FILES = 50_000
@@ -32,6 +33,8 @@ class File:
     """Its path inside the folder or zip, with forward slashes."""
     size: int
     open: Callable[[], IO[Any]]
+    unsure_name: bool = False
+    """Whether it came from a zip that may have garbled it."""
 
     def read(self, max_megabytes: int) -> bytes:
         if self.size > max_megabytes * 2**20:
@@ -45,13 +48,18 @@ class File:
 
 
 @contextlib.contextmanager
-def files_in(place: Path) -> Iterator[Mapping[str, File]]:
-    """Every file of a folder or zip by name, but for the hidden ones that systems add."""
+def files_in(
+    place: Path, expected: Callable[[str], bool] = lambda name: False
+) -> Iterator[Mapping[str, File]]:
+    """Every file of a folder or zip by name, but for the hidden ones that systems add.
+
+    `expected` recognises a name that is spelt rightly, which settles a zip's code page.
+    """
     with contextlib.ExitStack() as stack:
         if place.is_dir():
             files = _folder_files(place)
         else:
-            files = _zip_files(stack.enter_context(_open_zip(place)))
+            files = _zip_files(stack.enter_context(_open_zip(place)), expected)
         listed = list(islice(files, MAX_FILES + 1))
         if len(listed) > MAX_FILES:
             raise CourseError(f"{place} holds more than the limit of {MAX_FILES:,} files.")
@@ -115,16 +123,12 @@ def _folder_files(folder: Path) -> Iterator[File]:
 
 def _open_zip(path: Path) -> zipfile.ZipFile:
     try:
-        # macOS writes UTF-8 names without marking them as such.
-        with contextlib.suppress(UnicodeDecodeError):
-            return zipfile.ZipFile(path, metadata_encoding="utf-8")
         return zipfile.ZipFile(path)
     except (OSError, zipfile.BadZipFile) as error:
         raise CourseError(f"{path} is neither a folder nor a whole zip file.") from error
 
 
-def _zip_files(archive: zipfile.ZipFile) -> Iterator[File]:
-    for member in archive.infolist():
-        if not member.is_dir():
-            name = member.filename.replace("\\", "/").removeprefix("./")
-            yield File(name, member.file_size, partial(archive.open, member))
+def _zip_files(archive: zipfile.ZipFile, expected: Callable[[str], bool]) -> Iterator[File]:
+    for member in named_members(archive, expected):
+        name = member.name.replace("\\", "/").removeprefix("./")
+        yield File(name, member.info.file_size, partial(archive.open, member.info), member.unsure)

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -30,6 +31,8 @@ class Row:
     """As a spreadsheet shows it: the file's first row is 1."""
     cells: dict[str, str]
     """By the `plain_key` of each heading."""
+    values: list[str]
+    """In the order of the headings."""
 
     def __getitem__(self, column: str) -> str:
         """The value without its padding; empty if the table has no such column."""
@@ -88,10 +91,22 @@ def read_table(
                     f"{name}, row {number}: there are more values than columns. "
                     f"Put quotes around any value that holds {delimiter!r}."
                 )
-            rows.append(Row(number, dict(zip_longest(keys, values[: len(keys)], fillvalue=""))))
+            values = (values + [""] * len(keys))[: len(keys)]
+            rows.append(Row(number, dict(zip(keys, values, strict=True)), values))
     except csv.Error as error:
         raise CourseError(f"{name} is not a whole CSV table: {error}.") from error
     return Table(name, headings, rows)
+
+
+def read_number(text: str, what: str) -> float:
+    """A number in any locale's spelling, such as 1,000.50 or 1.000,50. `what` names it."""
+    compact = re.sub(r"[\s'’٬]", "", unicodedata.normalize("NFKC", text)).replace("٫", ".")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", compact):
+        raise CourseError(f"{what}, {text!r}, could be read two ways. Write it with two decimals.")
+    for thousands, point in (",.", ".,"):
+        if re.fullmatch(rf"(\d+|[1-9]\d*([{thousands}]\d{{3}})+)([{point}]\d+)?", compact):
+            return float(compact.replace(thousands, "").replace(point, "."))
+    raise CourseError(f"{what}, {text!r}, is not a number.")
 
 
 def _decode(data: bytes, name: str) -> str:

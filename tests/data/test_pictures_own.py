@@ -12,6 +12,7 @@ from course.data import picture_files
 from course.data.picture_files import read_picture
 from course.data.picture_sources import load_pictures
 from course.errors import CourseError
+from tests.instructor.downloads import windows_zip
 
 HEADER = "filename,label,caption"
 ROWS = [f"{pet}{n}.png,{pet},A {pet} number {n}." for pet in ("cat", "dog") for n in range(4)]
@@ -166,3 +167,16 @@ def test_a_picture_is_turned_as_its_exif_says(tmp_path, suffix):
     stored.save(tmp_path / f"phone.{suffix}", exif=exif)
     picture = read_picture(tmp_path / f"phone.{suffix}")
     assert picture[:40].min() > 240 and picture[56:].max() < 15
+
+
+@pytest.mark.parametrize(("code_page", "word"), [("cp850", "søt"), ("cp866", "кот")])
+def test_the_table_settles_the_code_page_of_a_zip_from_windows(album, tmp_path, code_page, word):
+    def zipped(written):
+        write(album, [f"{written}.png,cat,A cat", *ROWS])
+        files = {f"{word}/{p.relative_to(album)}": p.read_bytes() for p in album.rglob("*.*")}
+        return windows_zip(tmp_path / "sent.zip", files, code_page)
+
+    shutil.copy(album / "photos/cat0.png", album / f"photos/{word}.png")
+    assert contents(load_pictures(zipped(word))) == contents(load_pictures(album))
+    with pytest.raises(CourseError, match="no file called '猫.png'; .* code page"):
+        load_pictures(zipped("猫"))

@@ -40,3 +40,30 @@ def write_roster(folder, text):
     path = folder / "class.csv"
     path.write_text(text, encoding="utf-8")
     return path
+
+
+def windows_zip(path, files, code_page):
+    """A zip whose names are in `code_page`, and are not marked as anything."""
+
+    class Unmarked(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):
+            return self.filename.encode(code_page), self.flag_bits
+
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(Unmarked(name, MONDAY), content)
+    return path
+
+
+def worksheet(*rows, maximum="100.00"):
+    """Each row is a participant's number, first name, status and time of submission."""
+    header = "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
+    lines = [header + "Last modified (submission),Last modified (grade)"]
+    for number, name, status, time in rows:
+        who = f"Participant {number},{name.title()} Example,{name}@x.org"
+        lines.append(f'{who},"{status}",,"{maximum}",Yes,"{time}",-')
+    return "\n".join(lines)
+
+
+def from_moodle(number, name, file="w.ipynb"):
+    return f"{name.title()} Example_{number}_assignsubmission_file/{file}"
