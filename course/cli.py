@@ -137,7 +137,9 @@ def _add_instructor_commands(commands: Any) -> None:
         default="plain",
         help="what will read the file (default: plain, every detail for a spreadsheet)",
     )
-    export.add_argument("--column", metavar="NAME", help="the assignment's name in Canvas")
+    export.add_argument(
+        "--column", metavar="NAME", help="the assignment's name or id in Canvas; it is remembered"
+    )
     export.add_argument("--out", **out)
 
     report = _command(

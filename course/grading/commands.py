@@ -17,7 +17,9 @@ from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
 from course.grading.pages.report import report_page
 from course.grading.private_state import sole_grader
-from course.grading.sites.export import canvas_table, moodle_table, plain_table
+from course.grading.sites.canvas import canvas_table
+from course.grading.sites.moodle import moodle_table
+from course.grading.sites.spreadsheet import plain_table
 from course.support.files import write_atomically
 
 MARKS_FOLDER = "marks"
@@ -76,27 +78,38 @@ def export(
         raise CourseError("Nothing has been graded yet. Run `course grade` first.")
     if len(names) > 1 and (out or column):
         raise CourseError(f"--out and --column need one assignment: {', '.join(names)}.")
+    if column and to != "canvas":
+        raise CourseError("--column names a column in Canvas, so it needs --to canvas.")
+    refusals = []
     for name in names:
         with _open_graded(coursedir, name) as sheet:
             entries = _entries_with_feedback(sheet)
-            if to == "canvas":
-                table = canvas_table(sheet, entries, column or name)
-            elif to == "moodle":
-                table = moodle_table(sheet, entries, sheet.roster())
-            else:
-                table = plain_table(sheet, entries)
+            try:
+                if to == "canvas":
+                    table = canvas_table(sheet, entries, column)
+                elif to == "moodle":
+                    table = moodle_table(sheet, entries)
+                else:
+                    table = plain_table(sheet, entries)
+            except CourseError as refusal:
+                refusals.append(str(refusal))
+                continue
         suffix = "" if to == "plain" else f"-{to}"
-        path = _save(out or Path(MARKS_FOLDER, f"{name}{suffix}.csv"), table.to_bytes())
+        path = out or Path(MARKS_FOLDER, f"{name}{suffix}.csv")
+        table.save(path)
         terminal.print_export(path, table, entries)
         terminal.print_unmatched(Intake(), sheet.records)
         terminal.print_outsiders(sheet)
+    if refusals:
+        raise CourseError("\n".join(refusals))
 
 
 def report(assignment: str, out: Path | None = None) -> None:
     coursedir = open_course()
     with _open_graded(coursedir, find_assignment(assignment).id) as sheet:
         page = report_page(sheet, sheet.entries())
-    path = _save(out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"), page.encode())
+    path = out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html")
+    write_atomically(path, page.encode())
     terminal.say(f"Wrote {path}. Open it in a browser.")
 
 
@@ -136,8 +149,3 @@ def _zone(name: str | None) -> ZoneInfo | None:
         return ZoneInfo(name) if name else None
     except (ZoneInfoNotFoundError, ValueError) as error:
         raise CourseError(f"{name!r} is not a time zone. Give one like Europe/London.") from error
-
-
-def _save(path: Path, content: bytes) -> Path:
-    write_atomically(path, content)
-    return path

@@ -6,6 +6,7 @@ from traitlets.config import Config
 
 from course.grading.marks.gradebook import put_alembic_on_path
 from course.grading.nbgrader import marking_commands, release, validate  # noqa: F401 - they wrap nbgrader
+from course.grading.nbgrader.exchange import configure_exchange
 from course.grading.nbgrader.starters import WriteStarters
 from course.grading.pages import configure_pages
 
@@ -17,4 +18,5 @@ def configure(c: Config) -> None:
     ]
     put_alembic_on_path()
     c.Grading.enabled = True
+    configure_exchange(c)
     configure_pages(c)

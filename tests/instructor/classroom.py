@@ -15,6 +15,7 @@ from nbgrader.converters import GenerateAssignment
 from course.cli import main
 from course.exercises import find_exercise
 from course.grading.commands import open_course
+from course.grading.intake.names import name_key
 from course.grading.synthetic import SyntheticClass
 from tests.instructor.downloads import write_roster, write_zip
 from tests.notebooks import ROOT
@@ -25,12 +26,13 @@ AUTO_POINTS = find_exercise(RELU).points + find_exercise(SIGMOID).points
 SECRETS = ("MODEL-ANSWER", "MARK-SCHEME", "HIDDEN-TEST")
 SCRIPT = "window.top.studentScriptRan = true"
 TAG = f"<img src=x onerror='{SCRIPT}'>"
+LIVELY_NAME = f"{TAG}, </script><script>{SCRIPT}</script>"
 ROSTER = f"""Student,ID,SIS Login ID,Section
 "King, Jr., One",101,student-01,Demo
 =1+1,102,student-02,Demo
 "Synthetic, Three",103,student-03,Demo
 "Synthetic, Four",104,student-04,Demo
-"{TAG}, </script><script>{SCRIPT}</script>",105,student-05,Demo
+"{LIVELY_NAME}",105,student-05,Demo
 """
 RICH_OUTPUTS = {
     "text/html": f"<script>{SCRIPT}</script>{TAG}",
@@ -156,8 +158,8 @@ def _submissions(made_up):
     lively.metadata.title = f"</title>{TAG}"
     return {
         "kingjrone_101_901_lab-1.ipynb": nbformat.writes(right),
-        "two_LATE_102_902_lab (1).ipynb": nbformat.writes(wrong),
+        "11_LATE_102_902_lab (1).ipynb": nbformat.writes(wrong),
         "syntheticthree_103_903_lab.ipynb": nbformat.writes(right)[:500],
-        "five_105_905_lab.ipynb.json": nbformat.writes(lively),
+        f"{name_key(LIVELY_NAME)}_105_905_lab.ipynb.json": nbformat.writes(lively),
         "stray[red].ipynb": nbformat.writes(right),
     }

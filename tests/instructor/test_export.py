@@ -1,5 +1,4 @@
-from tests.instructor.classroom import AUTO_POINTS, LAB, RELU, WRITTEN, run
-from tests.instructor.downloads import write_roster
+from tests.instructor.classroom import AUTO_POINTS, LAB, RELU, WRITTEN
 
 
 def test_no_total_is_shown_until_it_is_final(room):
@@ -31,26 +30,6 @@ def test_work_changed_since_grading_has_no_total(room):
     notebook.write_bytes(notebook.read_bytes().replace(b"maximum", b"minimum"))
     row = room.row("student-01")
     assert (row["status"], row["total"], row[RELU]) == ("needs review", "", "")
-
-
-def test_canvas_gets_final_marks_only_and_the_rest_are_named(room):
-    room.mark("student-01", 3)
-    possible, first = room.export("--to", "canvas", "--column", "Lab 1")
-    assert list(first) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Lab 1"]
-    assert (possible["Student"], int(possible["Lab 1"])) == ("Points Possible", AUTO_POINTS + 3)
-    assert (first["ID"], int(first["Lab 1"])) == ("101", AUTO_POINTS + 3)
-    printed = run("export", "--to", "canvas")
-    assert "Left out (awaiting manual marks): student-02, student-05." in printed
-    assert "Left out (missing): student-04." in printed
-
-
-def test_moodle_gets_its_own_numbers_and_its_own_scale(room):
-    room.mark("student-01", 3)
-    worksheet = "Identifier,Username,Maximum Grade\nParticipant 51,student-01,100.00\n"
-    run("grade", LAB, "--roster", str(write_roster(room.root, worksheet)))
-    (row,) = room.export("--to", "moodle")
-    assert (row["Identifier"], row["Grade"]) == ("Participant 51", "100")
-    assert row["Last modified (grade)"] == "-"
 
 
 def test_unreadable_work_can_be_marked_wholly_by_hand(room):

@@ -3,24 +3,22 @@
 import contextlib
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
 from course.errors import CourseError
 from course.grading.course_folder import folder_for
-from course.grading.intake.attempts import Verdict, digest_of, place_latest
+from course.grading.intake.attempts import Verdict, place_latest
 from course.grading.intake.download import Unusable, Upload, open_download, storable_name
+from course.grading.intake.kept import current_attempt, digest_of, write_timestamp
 from course.grading.intake.matching import Match, Matcher
 from course.grading.intake.records import Records
-from course.grading.intake.roster import (
-    Roster,
-    enrol,
-    gradebook_roster,
-    read_roster,
-    under_existing_ids,
-)
+from course.grading.intake.roster import Roster, enrol, gradebook_roster, under_existing_ids
+from course.grading.intake.roster_file import read_roster
+from course.grading.intake.terms import note_classes
+from course.grading.intake.worksheet import Standing, in_utc, updated
 from course.grading.marks.gradebook import open_gradebook
 
 
@@ -32,6 +30,7 @@ class Intake:
     """Each file's path in the download, and the reason."""
     sources: set[str] = field(default_factory=set)
     read_times: bool = False
+    """Whether times were read in this computer's zone, as the site's is not known."""
 
 
 def take_in(
@@ -41,28 +40,38 @@ def take_in(
     roster_file: Path | None = None,
     zone: tzinfo | None = None,
 ) -> Intake:
-    """Enrol the roster and file the download. `zone` is the site's; None means this computer's."""
-    records = Records(Path(coursedir.root), assignment)
+    """Enrol the roster and file the download. `zone` is the site's, and is remembered."""
+    root = Path(coursedir.root)
     given = read_roster(roster_file) if roster_file else None
     with contextlib.ExitStack() as stack:
-        uploads = stack.enter_context(open_download(download)) if download else []
+        gradebook = stack.enter_context(open_gradebook(coursedir))
+        enrolled, records = gradebook_roster(gradebook), Records(root, assignment)
+        roster = under_existing_ids(given, enrolled) if given else records.roster(gradebook)
+        known = roster or enrolled
+        uploads = (
+            stack.enter_context(open_download(download, known.is_named_in)) if download else []
+        )
         if download and not uploads:
             raise CourseError(f"{download} holds no files.")
-        gradebook = stack.enter_context(open_gradebook(coursedir))
-        roster: Roster | None
-        if roster_file and given:
-            roster = under_existing_ids(given, gradebook_roster(gradebook))
-            enrol(gradebook, roster.students)
-            records.keep_roster(roster_file)
-        else:
-            roster = records.roster(gradebook)
-        matcher = Matcher(roster or gradebook_roster(gradebook), bool(roster), assignment, uploads)
+        if download and download.is_dir():
+            above = _students_folder(download.resolve(), assignment, known)
+            uploads = [replace(upload, parts=(*above, *upload.parts)) for upload in uploads]
 
-        intake, handed_in = Intake(), []
+        note_classes(coursedir, assignment, enrolled, given)
+        if roster_file and roster:
+            enrol(gradebook, roster.students)
+            records.rosters.keep(roster_file, roster.is_blind)
+        zone_is_new = bool(zone) and str(zone) != str(records.zone)
+        if zone_is_new:
+            records.keep_zone(str(zone))
+
+        intake, handed_in, records = Intake(), [], Records(root, assignment)
+        matcher = Matcher(known, bool(roster), assignment, uploads)
+        from_moodle = set()
         for student, matches in _by_student(uploads, matcher, intake, records).items():
             folder = folder_for(coursedir, coursedir.submitted_directory, student, assignment)
             try:
-                intake.verdicts[student] = place_latest(matches, folder, records, zone)
+                intake.verdicts[student] = place_latest(matches, folder, records)
             except Unusable as reason:
                 for match in matches:
                     _set_aside(match.upload, reason, intake, records)
@@ -72,10 +81,47 @@ def take_in(
                 intake.read_times |= match.submitted is not None
                 if records.unmatched.exists():
                     _kept_as(match.upload, records).unlink(missing_ok=True)
+                if match.source == "Moodle" and intake.verdicts[student] != "older":
+                    from_moodle.add(student)
             canvas_id = next((match.account for match in matches if match.source == "Canvas"), "")
             handed_in.append(replace(matches[0].student, lms_id=canvas_id))
         enrol(gradebook, handed_in)
+    if given and roster:
+        intake.read_times |= _apply_worksheet(coursedir, records, roster, from_moodle, zone_is_new)
+    intake.read_times &= records.zone is None
     return intake
+
+
+def _students_folder(folder: Path, assignment: str, known: Roster) -> tuple[str, ...]:
+    """The end of the folder's path, if that says whose it is: `ana` or `ana/01-neuron`."""
+    ending = folder.parts[-2:] if folder.name == assignment else folder.parts[-1:]
+    return ending if known.with_id(ending[0]) else ()
+
+
+def _apply_worksheet(
+    coursedir: CourseDirectory,
+    records: Records,
+    roster: Roster,
+    downloaded: set[str],
+    zone_is_new: bool,
+) -> bool:
+    """Bring up to date what is known of each student's work from Moodle. True if any has a time."""
+    has_times = False
+    for student in roster.students:
+        step, row = coursedir.submitted_directory, student.worksheet
+        folder = folder_for(coursedir, step, student.id, records.assignment)
+        there = current_attempt(records, student.id, folder) if row else None
+        if not row or not there or there.receipt.source != "Moodle":
+            continue
+        if there.receipt.account != student.participant:
+            continue
+        old = there.receipt.standing or Standing()
+        new = updated(old, row, records.zone, student.id in downloaded)
+        if new.stated and (new.stated != old.stated or zone_is_new or not there.time):
+            write_timestamp(folder, in_utc(datetime.fromisoformat(new.stated), records.zone))
+        records.keep_receipt(student.id, replace(there.receipt, standing=new))
+        has_times |= bool(new.stated)
+    return has_times
 
 
 def _by_student(

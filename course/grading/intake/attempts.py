@@ -1,21 +1,25 @@
 """Choosing each student's latest attempt, and putting it in `submitted/`. None is thrown away."""
 
-import hashlib
-import shutil
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from nbgrader.utils import parse_utc
-
-from course.grading.intake.download import Unusable, storable_name, unpacked
-from course.grading.intake.matching import Match
+from course.grading.intake.download import NOTEBOOK_ENDING, Unusable, storable_path, unpacked
+from course.grading.intake.kept import (
+    Kept,
+    current_attempt,
+    digest_of_files,
+    keep_earlier,
+    make_current,
+    write_timestamp,
+)
+from course.grading.intake.matching import PLAIN_FILES, Match, is_work
 from course.grading.intake.records import Receipt, Records
+from course.grading.intake.worksheet import in_utc
 from course.grading.submission import TIMESTAMP_FILE
 
 Verdict = Literal["new", "replaced", "unchanged", "older"]
@@ -24,91 +28,134 @@ Verdict = Literal["new", "replaced", "unchanged", "older"]
 @dataclass
 class Attempt:
     matches: list[Match]
-    zone: tzinfo | None
+    records: Records
 
     @property
     def submitted(self) -> datetime | None:
         stated = self.matches[0].submitted
-        return stated.replace(tzinfo=self.zone).astimezone(UTC) if stated else None
+        return in_utc(stated, self.records.zone) if stated else None
 
     @cached_property
     def files(self) -> dict[str, bytes]:
+        """By their paths from the notebook's folder, since that is where its code runs."""
+        given = [
+            file
+            for match in self.matches
+            for file in unpacked(tuple(match.file.split("/")), match.upload.read())
+        ]
+        home = _notebook_folder([parts for parts, _ in given], self.records.assignment)
         files: dict[str, bytes] = {}
-        taken = {TIMESTAMP_FILE}
-        for match in self.matches:
-            for given, content in unpacked(match.file.split("/")[-1], match.upload.read()):
-                name = storable_name(given)
-                while name.casefold() in taken:
-                    name = f"{len(taken)}-{name}"
-                taken.add(name.casefold())
-                files[name] = content
+        taken, folders = {TIMESTAMP_FILE}, set[str]()
+        for parts, content in sorted(given, key=lambda file: file[0][: len(home)] != home):
+            shared = next(n for n in range(len(home), -1, -1) if parts[:-1][:n] == home[:n])
+            *above, name = storable_path(parts[shared:])
+            path = ""
+            for folder in above:
+                path = _unused(path, folder, taken) + "/"
+                folders.add(path[:-1].casefold())
+            path = _unused(path, name, taken, folders)
+            taken.add(path.casefold())
+            files[path] = content
         return files
 
     @cached_property
     def receipt(self) -> Receipt:
         first = self.matches[0]
-        modified = max(match.upload.modified for match in self.matches)
-        # Moodle sends only the current attempt, so the date of its download orders it best.
-        moment = modified if first.source == "Moodle" else self.submitted or modified
-        serial = max(match.serial for match in self.matches)
-        digest = digest_of(self.files.values())
-        late = any(match.late for match in self.matches)
-        return Receipt(first.source, moment.isoformat(), late, first.account, serial, [digest])
+        moment = self.submitted or max(match.upload.modified for match in self.matches)
+        return Receipt(
+            first.source,
+            moment.isoformat(),
+            any(match.late for match in self.matches),
+            first.account,
+            max(match.serial for match in self.matches),
+            [digest_of_files(self.files.items())],
+            self.records.rosters.current,
+        )
 
     def write(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir()
         for name, content in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        self.stamp(folder)
-
-    def stamp(self, folder: Path) -> None:
         if self.submitted:
-            text = f"{self.submitted:%Y-%m-%d %H:%M:%S.%f} UTC"
-            (folder / TIMESTAMP_FILE).write_text(text, encoding="utf-8")
+            write_timestamp(folder, self.submitted)
 
 
-def digest_of(contents: Iterable[bytes]) -> str:
-    hashes = sorted(hashlib.sha256(content).digest() for content in contents)
-    return hashlib.sha256(b"".join(hashes)).hexdigest()[:12]
-
-
-def place_latest(
-    matches: Sequence[Match], folder: Path, records: Records, zone: tzinfo | None
-) -> Verdict:
-    """Put one student's latest attempt in `folder`, unless a later one is there already."""
-    student = matches[0].student.id
-    held = _held(folder, records.receipt(student))
+def place_latest(matches: Sequence[Match], folder: Path, records: Records) -> Verdict:
+    """Put one student's latest attempt in `folder`, unless this class has a later one there."""
+    student = matches[0].student
+    there = current_attempt(records, student.id, folder)
+    held = there.receipt if there and not records.is_from_another_class(there.receipt) else None
     _refuse_namesakes(matches, held)
-    *earlier, latest = _in_order(matches, zone)
+    *earlier, latest = _in_order(matches, records)
     new = latest.receipt
-    verdict = _compare(new, held)
+    standing, row = held and held.standing, student.worksheet
+    overtaken = bool(standing and row and standing.is_before(row))
+    verdict = "unchanged" if _is_same(new, there, held) else _compare(new, held, overtaken)
     for attempt in [*earlier, latest] if verdict == "older" else earlier:
-        attempt.write(records.earlier / student / attempt.receipt.digests[-1])
+        keep_earlier(records, student.id, attempt.receipt, attempt.write)
 
     seen = [*(held.digests if held else ()), *(a.receipt.digests[-1] for a in earlier)]
+    new = replace(new, digests=_ending_with(seen, new.digests[-1]))
     if verdict in ("new", "replaced"):
-        _swap_in(latest, folder, records, student)
-        records.keep_receipt(student, replace(new, digests=_ending_with(seen, new.digests[-1])))
-    elif held and verdict == "unchanged":
-        # The same work handed in again is no later than it was; but Moodle's worksheet may be new.
-        if not (folder / TIMESTAMP_FILE).exists():
-            latest.stamp(folder)
-        if new.source == held.source:
-            held.moment, held.serial = max(held.moment, new.moment), max(held.serial, new.serial)
-            # Canvas works out lateness afresh for each download, so an extension clears it.
-            if new.moment == held.moment:
-                held.late = new.late
-        records.keep_receipt(student, held)
+        if new.source == "Moodle":
+            new.standing = standing.successor() if standing else records.undated(new)
+        make_current(records, student.id, folder, new, latest.write)
+    elif there and verdict == "unchanged":
+        if latest.submitted and not there.time:
+            write_timestamp(folder, latest.submitted)
+        records.keep_receipt(student.id, _seen_again(there.receipt, new))
     return verdict
 
 
-def _in_order(matches: Sequence[Match], zone: tzinfo | None) -> list[Attempt]:
+def _is_same(new: Receipt, there: Kept | None, held: Receipt | None) -> bool:
+    """Whether these files are here already. A site's copy of another class's is new work."""
+    if there is None or new.digests[-1] not in (*there.receipt.digests[-1:], there.digest):
+        return False
+    return held is not None or new.source == PLAIN_FILES
+
+
+def _seen_again(held: Receipt, new: Receipt) -> Receipt:
+    held = replace(held, roster=new.roster, left_as="")
+    if new.source == held.source:
+        held.moment, held.serial = max(held.moment, new.moment), max(held.serial, new.serial)
+        # Canvas works out lateness afresh for each download, so an extension clears it.
+        if new.moment == held.moment:
+            held.late = new.late
+    return held
+
+
+def _notebook_folder(paths: list[tuple[str, ...]], assignment: str) -> tuple[str, ...]:
+    def unlikeliness(path: tuple[str, ...]) -> tuple[bool, bool, int]:
+        named = path[-1] == f"{assignment}.ipynb"
+        return not NOTEBOOK_ENDING.search(path[-1]), not named, len(path)
+
+    return min(paths, key=unlikeliness, default=("",))[:-1]
+
+
+def _unused(folder: str, name: str, *taken: set[str]) -> str:
+    """The path of `name` in `folder`, numbered if another file has it in any case."""
+    path, number = folder + name, 0
+    while any(path.casefold() in paths for paths in taken):
+        number += 1
+        path = f"{folder}{number}-{name}"
+    return path
+
+
+def _in_order(matches: Sequence[Match], records: Records) -> list[Attempt]:
     grouped: dict[tuple[str, str], list[Match]] = defaultdict(list)
     for match in matches:
         # Canvas keeps a notebook's name when it is uploaded again, or adds a copy number to it.
         redone = any(m.serial > match.serial > 0 and m.title == match.title for m in matches)
         grouped[match.source, str(match.serial) if redone else match.attempt].append(match)
-    attempts = [Attempt(group, zone) for group in grouped.values()]
+    # A folder of the student's that holds no notebook is no attempt. It goes with those that do.
+    plain = {key: group for key, group in grouped.items() if key[0] == PLAIN_FILES}
+    loose = [key for key, group in plain.items() if not any(is_work(m.file) for m in group)]
+    if len(loose) < len(plain):
+        extras = [match for key in loose for match in grouped.pop(key)]
+        for key in plain.keys() - loose:
+            grouped[key] += extras
+    attempts = [Attempt(group, records) for group in grouped.values()]
     by_serial = all(attempt.receipt.serial for attempt in attempts)
 
     def order(attempt: Attempt) -> tuple[int, str]:
@@ -132,52 +179,20 @@ def _refuse_namesakes(matches: Sequence[Match], held: Receipt | None) -> None:
             )
 
 
-def _held(folder: Path, receipt: Receipt | None) -> Receipt | None:
-    """What is in `submitted/` now, which may have come by the exchange or by hand."""
-    files = [path for path in folder.glob("*") if path.is_file()]
-    if not files:
-        return None
-    stamp = folder / TIMESTAMP_FILE
-    try:
-        moment = parse_utc(stamp.read_text(encoding="utf-8").strip()).replace(tzinfo=UTC)
-    except (OSError, ValueError):
-        if receipt:
-            return receipt
-        moment = datetime.fromtimestamp(int(max(path.stat().st_mtime for path in files)), UTC)
-    if receipt and (receipt.source == "Moodle" or receipt.moment >= moment.isoformat()):
-        return receipt
-    digest = digest_of(path.read_bytes() for path in files if path != stamp)
-    seen = receipt.digests if receipt else []
-    return Receipt("submitted/", moment.isoformat(), digests=_ending_with(seen, digest))
-
-
-def _compare(new: Receipt, held: Receipt | None) -> Verdict:
+def _compare(new: Receipt, held: Receipt | None, overtaken: bool) -> Verdict:
+    """`overtaken` says that the worksheet knows of work that is later than what is held."""
     if held is None:
         return "new"
-    if new.digests[-1] == held.digests[-1]:
-        return "unchanged"
     if new.serial and held.serial:
         return "replaced" if new.serial > held.serial else "older"
+    if overtaken and new.source == "Moodle" and new.moment >= held.moment:
+        return "replaced"
     # Copying a file can renew its date, but not the time that Blackboard wrote into its name.
     if new.digests[-1] in held.digests and new.source != "Blackboard":
         return "older"
     if new.moment == held.moment:
         raise Unusable("it differs from the attempt already here, but has the same date")
     return "replaced" if new.moment > held.moment else "older"
-
-
-def _swap_in(attempt: Attempt, folder: Path, records: Records, student: str) -> None:
-    """Whole folders are renamed, so an interruption never leaves half an attempt to be graded."""
-    records.folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=records.folder) as scratch:
-        draft = Path(scratch, "attempt")
-        attempt.write(draft)
-        if folder.exists():
-            (records.earlier / student).mkdir(parents=True, exist_ok=True)
-            kept = tempfile.mkdtemp(dir=records.earlier / student, prefix="replaced-")
-            shutil.move(folder, kept)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(draft, folder)
 
 
 def _ending_with(digests: Sequence[str], last: str) -> list[str]:

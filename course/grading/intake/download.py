@@ -14,16 +14,18 @@ from itertools import islice
 from pathlib import Path
 
 from course.errors import CourseError
+from course.support.zip_names import named_members
 
 MAX_FILES = 20_000
 MAX_DOWNLOAD_MEGABYTES = 4096
 MAX_FILE_MEGABYTES = 100
 MAX_NAME_BYTES = 150
-SYSTEM_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints"}
+MAX_FOLDER_DEPTH = 8
+SYSTEM_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"}
+SYSTEM_LITTER |= {".ipynb_checkpoints", "__pycache__"}
 NOTEBOOK_ENDING = re.compile(
     r"\.ipynb(?:[-_ ]?\(?\d+\)?)?(?:\.ipynb|\.json|\.txt)?$", re.IGNORECASE
 )
-UTF8_NAME_FLAG = 0x800
 
 
 class Unusable(CourseError):
@@ -36,6 +38,8 @@ class Upload:
     modified: datetime
     size: int
     _read: Callable[[], bytes]
+    unsure_name: bool = False
+    """Whether it came from a zip that may have garbled it."""
 
     @property
     def path(self) -> str:
@@ -55,8 +59,11 @@ class Upload:
 
 
 @contextlib.contextmanager
-def open_download(source: Path) -> Iterator[list[Upload]]:
-    """Every file in a zip or a folder, or the one notebook that `source` names."""
+def open_download(source: Path, expected: Callable[[str], bool]) -> Iterator[list[Upload]]:
+    """Every file in a zip or a folder, or the one notebook that `source` names.
+
+    `expected` recognises a path that is spelt rightly, which settles a zip's code page.
+    """
     if not source.exists():
         raise CourseError(f"There is no zip or folder at {source}.")
     if source.is_dir():
@@ -71,22 +78,31 @@ def open_download(source: Path) -> Iterator[list[Upload]]:
         except zipfile.BadZipFile as error:
             raise CourseError(f"{source} is not a whole zip file. Download it again.") from error
         with archive:
-            yield _within_limits(_members(archive), source.name, MAX_DOWNLOAD_MEGABYTES)
+            yield _within_limits(_members(archive, expected), source.name, MAX_DOWNLOAD_MEGABYTES)
 
 
-def unpacked(name: str, content: bytes) -> list[tuple[str, bytes]]:
+def unpacked(parts: tuple[str, ...], content: bytes) -> list[tuple[tuple[str, ...], bytes]]:
     """A student's own zip as the files in it. Any other file, or a bad zip, comes back whole."""
-    if name.lower().endswith(".zip"):
+    if parts[-1].lower().endswith(".zip"):
         with contextlib.suppress(zipfile.BadZipFile, CourseError):
-            members = _members(zipfile.ZipFile(io.BytesIO(content)))
-            members = _within_limits(members, name, MAX_FILE_MEGABYTES)
-            return [(member.parts[-1], member.read()) for member in members]
-    return [(name, content)]
+            members = _members(zipfile.ZipFile(io.BytesIO(content)), lambda name: False)
+            members = _within_limits(members, parts[-1], MAX_FILE_MEGABYTES)
+            return [((*parts[:-1], *member.parts), member.read()) for member in members]
+    return [(parts, content)]
+
+
+def storable_path(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """A path that stays inside the folder that it is written to, on any system."""
+    folders = [part for part in parts[:-1] if part not in ("", ".", "..")]
+    return tuple(map(storable_name, (*folders[:MAX_FOLDER_DEPTH], parts[-1])))
 
 
 def storable_name(name: str) -> str:
     """A name that is safe on any system, ending in plain `.ipynb` if it is a notebook's."""
-    name = re.sub(r"[^\w .,()@+-]", "_", NOTEBOOK_ENDING.sub(".ipynb", name))
+    name = "".join(
+        letter if unicodedata.category(letter)[0] in "LMN" or letter in " .,()@+-" else "_"
+        for letter in NOTEBOOK_ENDING.sub(".ipynb", name)
+    )
     name = name.encode()[-MAX_NAME_BYTES:].decode(errors="ignore").rstrip(". ")
     reserved = re.match(r"\.|$|(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name, re.IGNORECASE)
     return f"_{name}" if reserved else name
@@ -113,16 +129,17 @@ def _on_disk(path: Path, top: Path) -> Upload:
     return Upload(_parts(path.relative_to(top).as_posix()), modified, facts.st_size, read)
 
 
-def _members(archive: zipfile.ZipFile) -> list[Upload]:
+def _members(archive: zipfile.ZipFile, expected: Callable[[str], bool]) -> list[Upload]:
     return [
         Upload(
-            _parts(_member_name(info)),
-            _member_time(info),
-            info.file_size,
-            partial(_read_member, archive, info),
+            _parts(member.name),
+            _member_time(member.info),
+            member.info.file_size,
+            partial(_read_member, archive, member.info),
+            member.unsure,
         )
-        for info in archive.infolist()
-        if info.filename and not info.is_dir()
+        for member in named_members(archive, expected)
+        if not member.name.endswith("\\")
     ]
 
 
@@ -134,14 +151,6 @@ def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         return member.read(info.file_size + 1)
 
 
-def _member_name(info: zipfile.ZipInfo) -> str:
-    # Many zip writers store UTF-8 names without saying so, and Python then reads them as cp437.
-    if not info.flag_bits & UTF8_NAME_FLAG:
-        with contextlib.suppress(UnicodeError):
-            return info.filename.encode("cp437").decode("utf-8")
-    return info.filename
-
-
 def _member_time(info: zipfile.ZipInfo) -> datetime:
     try:
         return datetime(*info.date_time).astimezone(UTC)
@@ -150,5 +159,6 @@ def _member_time(info: zipfile.ZipInfo) -> datetime:
 
 
 def _parts(path: str) -> tuple[str, ...]:
+    path = re.sub("[\u200c\u200d]", "", path)  # Joiners sit inside Persian and Indian words.
     printable = "".join(letter if letter.isprintable() else " " for letter in path)
     return tuple(re.split(r"[/\\]", unicodedata.normalize("NFC", printable).removeprefix("./")))

@@ -2,13 +2,16 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from course.assignments import ASSIGNMENTS
 from course.grading.intake.download import NOTEBOOK_ENDING, Unusable, Upload
-from course.grading.intake.roster import USABLE_ID, Roster, Student, id_from_name
+from course.grading.intake.names import could_be, id_from_name
+from course.grading.intake.roster import USABLE_ID, Roster, Student, anonymous_id
+from course.support.zip_names import UNSURE_NAMES
 
 # Each pattern is tried on the path from every folder down, as a zip may wrap its files in a folder.
 MOODLE = re.compile(
@@ -18,13 +21,14 @@ BLACKBOARD = re.compile(
     r"(?P<lead>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 CANVAS = re.compile(
-    r"(?P<name>\w+?)_(?P<late>LATE_|late_)?(?P<number>[1-9]\d*)_"
+    r"(?P<name>[\w\x80-\U0010ffff]+?)_(?P<late>LATE_|late_)?(?P<number>[1-9]\d*)_"
     r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>text\.html|link\.html))"
 )
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_\w+_\d+_.+")
 NAME_AND_DATE = re.compile(r"[^\W_]+_20\d\d_\d\d?_")
 COPY_NUMBER = re.compile(r"( ?\(\d+\)|-\d|-Copy\d+| - Copy| copy( \d+)?)$")
 NOBODYS_NAME = re.compile(r"(untitled|notebook|submission|assignment|homework)\d*", re.IGNORECASE)
+PLAIN_FILES = "plain files"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Match:
     attempt: str
     """The same for files that were handed in together."""
     file: str
+    """Its path, which may start with folders that wrap the whole attempt."""
     late: bool = False
     submitted: datetime | None = None
     """By the clock of the site that it came from."""
@@ -53,13 +58,47 @@ class Matcher:
 
     def __init__(self, known: Roster, is_roster: bool, assignment: str, uploads: Sequence[Upload]):
         self._known, self._is_roster, self._assignment = known, is_roster, assignment
-        self._wrappers = len(os.path.commonprefix([upload.parts[:-1] for upload in uploads]))
+        works = [upload for upload in uploads if is_work(upload.parts[-1]) and not upload.escapes]
+        self._wrappers = len(os.path.commonprefix([work.parts[:-1] for work in works]))
+        self._works: dict[tuple[str, ...], list[Upload]] = defaultdict(list)
+        for work in works:
+            self._works[work.parts[:-1]].append(work)
+        self._has_one_work = len(works) == 1
         self._stems = {self._stem(upload).casefold() for upload in uploads}
         self._introduced: dict[str, Student] = {}
+        self._owners: dict[tuple[str, ...], Match | None] = {}
 
     def match(self, upload: Upload) -> Match:
         if upload.escapes:
             raise Unusable("its path points outside the download")
+        if not is_work(upload.parts[-1]):
+            for depth in range(1, len(upload.parts)):
+                if owner := self._owner(upload.parts[:depth]):
+                    return replace(owner, upload=upload, file=upload.path)
+        try:
+            match = self._by_name(upload)
+        except Unusable as reason:
+            if upload.unsure_name:
+                raise Unusable(f"{reason}; {UNSURE_NAMES}") from reason
+            raise
+        is_new = match.student.id.casefold() in self._introduced
+        if upload.unsure_name and is_new and not match.student.id.isascii():
+            raise Unusable(f"{UNSURE_NAMES}, or give a roster")
+        return match
+
+    def _owner(self, folder: tuple[str, ...]) -> Match | None:
+        """The match of the notebook in `folder`, if that is one student's own folder."""
+        if folder not in self._owners:
+            try:
+                matches = [self.match(work) for work in self._works.get(folder, ())]
+            except Unusable:
+                matches = []
+            own = all(m.source == PLAIN_FILES and m.attempt != m.upload.path for m in matches)
+            alone = len({match.student for match in matches}) == 1
+            self._owners[folder] = matches[0] if own and alone else None
+        return self._owners[folder]
+
+    def _by_name(self, upload: Upload) -> Match:
         for depth in range(len(upload.parts)):
             path = "/".join(upload.parts[depth:])
             if found := MOODLE.fullmatch(path):
@@ -75,6 +114,7 @@ class Matcher:
     def _canvas(self, upload: Upload, found: re.Match[str]) -> Match:
         name, number = found["name"], found["number"]
         students = self._known.with_lms_id(number)
+        _refuse_other_names(name, students)
         if not students and self._is_roster:
             students = {student for student in self._known.with_name(name) if not student.lms_id}
         student = self._one(students, Student(number, last_name=name, lms_id=number))
@@ -84,15 +124,26 @@ class Matcher:
 
     def _moodle(self, upload: Upload, found: re.Match[str]) -> Match:
         name, number = found["name"], found["number"]
-        new_id = id_from_name(f"{name} {number}" if name == "Participant" else name)
-        students = self._known.with_participant(number) or {
-            student
-            for student in self._known.with_name(name) or self._known.with_id(new_id)
-            if not student.participant
-        }
+        hidden = name == "Participant"
+        new_id = anonymous_id(number) if hidden else id_from_name(name)
+        students = self._known.with_participant(number)
+        if students and not hidden:
+            if self._known.is_blind:
+                raise Unusable(
+                    f"it is named for {name}, which may be a group, and the worksheet hides names; "
+                    "download the submissions and the worksheet together"
+                )
+            _refuse_other_names(name, students)
+        if not students:
+            named = self._known.with_name(name) or self._known.with_id(new_id)
+            students = {student for student in named if not student.participant}
+            if named and not students:
+                raise Unusable(
+                    f"the worksheet gives {name} another number than {number}, so it may be "
+                    "another assignment's; give this one's worksheet to --roster"
+                )
         student = self._one(students, Student(new_id, last_name=name))
-        late, submitted = student.late, student.submitted
-        return Match(upload, student, "Moodle", "", found["file"], late, submitted, number)
+        return Match(upload, student, "Moodle", "", found["file"], account=number)
 
     def _blackboard(self, upload: Upload, found: re.Match[str]) -> Match:
         # The assignment's title and the username may both hold underscores. The longest id wins.
@@ -120,7 +171,7 @@ class Matcher:
 
         in_folder = set().union(*map(self._called, folders))
         has_own_folder = bool(in_folder or unshared)
-        if not (has_own_folder or NOTEBOOK_ENDING.search(name) or name.lower().endswith(".zip")):
+        if not (in_folder or is_work(name) or (unshared and not self._is_roster)):
             raise Unusable("it is not a notebook")
         certain = self._is_roster or has_own_folder
         uncopied = COPY_NUMBER.sub("", stem) if certain else self._without_roster(stem)
@@ -128,8 +179,17 @@ class Matcher:
         names = [*unshared, "" if NOBODYS_NAME.fullmatch(uncopied) else uncopied, *folders[-1:]]
         new_id = next(filter(None, names), "")
         newcomer = Student(new_id if USABLE_ID.fullmatch(new_id) else id_from_name(new_id))
-        attempt = "/".join(upload.parts[:-1]) if has_own_folder else upload.path
-        return Match(upload, self._one(students, newcomer), "plain files", attempt, name)
+        student = self._one(students, newcomer)
+        named_by_folder = self._has_one_work and not names[len(unshared)] and bool(folders)
+        attempt = self._attempt(upload) if has_own_folder or named_by_folder else upload.path
+        return Match(upload, student, PLAIN_FILES, attempt, upload.path)
+
+    def _attempt(self, upload: Upload) -> str:
+        """The outermost of the student's folders that holds a notebook, and is above the file."""
+        folders = upload.parts[:-1]
+        named = (depth for depth, name in enumerate(folders) if self._called(name))
+        depths = range(next(named, self._wrappers) + 1, len(folders))
+        return "/".join(next((folders[:d] for d in depths if folders[:d] in self._works), folders))
 
     def _without_roster(self, stem: str) -> str:
         """The stem without its copy number, except that a final "-1" may be part of an id."""
@@ -160,3 +220,19 @@ class Matcher:
         if not USABLE_ID.fullmatch(newcomer.id):
             raise Unusable("its name does not say whose it is")
         return self._introduced.setdefault(newcomer.id.casefold(), newcomer)
+
+
+def is_work(name: str) -> bool:
+    """Whether the file is a notebook, or a zip that may hold one."""
+    return bool(NOTEBOOK_ENDING.search(name)) or name.lower().endswith(".zip")
+
+
+def _refuse_other_names(name: str, students: set[Student]) -> None:
+    """A group's work carries the group's name, beside a number that may be any student's."""
+    for student in students:
+        if student.name and not could_be(name, student.name):
+            raise Unusable(
+                f"it is named for {name}, but its number is that of {student.name} ({student.id}). "
+                "It may be a group's. If the student's name has changed, take it in again with a "
+                "roster that spells it as the site does"
+            )

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from course.errors import CourseError
-from course.grading.intake.roster import read_roster
+from course.grading.intake.roster_file import read_roster
 from tests.instructor.downloads import CANVAS_ROSTER, MOODLE_WORKSHEET, PLAIN_ROSTER, write_roster
 
 SEMICOLONS = PLAIN_ROSTER.replace(",", ";").replace('"King; Jr."', "King, Jr.")
@@ -39,7 +39,9 @@ def test_a_canvas_gradebook_is_a_roster(tmp_path, text):
 def test_a_moodle_worksheet_is_a_roster(tmp_path):
     roster = read_roster(write_roster(tmp_path, MOODLE_WORKSHEET))
     assert roster.out_of == 100
-    assert [(s.participant, s.late, s.submitted) for s in roster.students] == [
+    assert [
+        (s.participant, s.worksheet.says("late"), s.worksheet.time) for s in roster.students
+    ] == [
         ("51", False, datetime(2027, 3, 1, 14, 15)),
         ("52", True, datetime(2027, 3, 2, 2)),
         ("53", False, None),
@@ -68,3 +70,17 @@ def test_a_blackboard_grade_centre_file_is_a_roster(tmp_path):
 def test_a_roster_that_would_mix_students_up_is_refused(tmp_path, text, cause):
     with pytest.raises(CourseError, match=cause):
         read_roster(write_roster(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "last"),
+    [
+        ("Example, Ann, Jr.", "Ann", "Example, Jr."),
+        ("King, Jr., One", "One", "King, Jr."),
+        ("Example, Ann Marie, III", "Ann Marie", "Example, III"),
+        ("Ann Example, Jr.", "", "Ann Example, Jr."),
+    ],
+)
+def test_a_suffix_is_no_first_name(tmp_path, name, first, last):
+    (student,) = read_roster(write_roster(tmp_path, f'id,name\na,"{name}"\n')).students
+    assert (student.first_name, student.last_name) == (first, last)

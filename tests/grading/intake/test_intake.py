@@ -1,58 +1,19 @@
 import io
-import shutil
 import zipfile
-from zoneinfo import ZoneInfo
 
 import pytest
-from nbgrader.coursedir import CourseDirectory
 
 from course.errors import CourseError
-from course.grading.intake import download, take_in
-from course.grading.intake.records import Records
+from course.grading.intake import download
+from tests.grading.intake.desk import LAB
 from tests.instructor.downloads import (
     CANVAS_ROSTER,
     MONDAY,
     MOODLE_WORKSHEET,
     PLAIN_ROSTER,
     TUESDAY,
-    write_roster,
     write_zip,
 )
-
-LAB = "01-neuron"
-
-
-class Desk:
-    def __init__(self, folder):
-        self.outside, self.root = folder, folder / "course"
-        self.root.mkdir()
-        self.records = Records(self.root, LAB)
-
-    def take(self, files, roster=None, dated=MONDAY, assignment=LAB):
-        if isinstance(files, dict):
-            files = write_zip(self.outside / "download.zip", files, dated)
-        roster = roster and write_roster(self.outside, roster)
-        coursedir = CourseDirectory(root=str(self.root))
-        return take_in(coursedir, assignment, files, roster, ZoneInfo("America/New_York"))
-
-    def work(self, assignment=LAB):
-        found = self.root.glob(f"submitted/*/{assignment}/*.ipynb")
-        work = [(path.parent.parent.name, path.read_text(encoding="utf-8")) for path in found]
-        assert len(work) == len(dict(work)), "a student has two notebooks"
-        return dict(work)
-
-    def stamp(self, student):
-        return (self.root / "submitted" / student / LAB / "timestamp.txt").read_text("utf-8")
-
-    def kept(self, folder):
-        return sorted(path.read_text("utf-8") for path in folder.rglob("*") if path.is_file())
-
-
-@pytest.fixture
-def desk(tmp_path, empty_gradebook):
-    desk = Desk(tmp_path)
-    shutil.copy(empty_gradebook, desk.root)
-    return desk
 
 
 def test_canvas_files_match_by_number_under_any_notebook_name(desk):
@@ -84,7 +45,7 @@ def test_moodle_namesakes_are_told_apart_by_the_worksheet(desk, joint):
     )
     assert desk.work() == {f"student-0{n}@example.org": text for n, text in enumerate("abc", 1)}
     assert desk.stamp("student-01@example.org") == "2027-03-01 19:15:00.000000 UTC"
-    assert desk.records.receipt("student-02@example.org").late
+    assert desk.last("student-02@example.org").site_says_late
 
 
 @pytest.mark.parametrize("roster", [None, PLAIN_ROSTER])

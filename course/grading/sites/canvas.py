@@ -1,0 +1,111 @@
+"""The file that Canvas's gradebook imports. Canvas stores each mark as it stands."""
+
+import re
+
+from course.assignments import ASSIGNMENTS
+from course.errors import CourseError
+from course.grading.intake.roster import Column
+from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.totals import Entry
+from course.grading.pages.rendering import points
+from course.grading.sites.export import Export, Sent, why_not_final
+from course.support.tables import plain_key, read_number
+
+SITE = "canvas"
+
+
+def canvas_table(sheet: Marksheet, entries: list[Entry], wanted: str | None) -> Export:
+    """`wanted` is the column's title, heading or id. It is remembered."""
+    sent, roster = Sent.read(sheet.records.folder, SITE), sheet.roster()
+    columns = roster.columns if roster else []
+    column = _column(sheet, columns, wanted, sent.column)
+    heading = column.heading if column else wanted or _title(sent.column) or sheet.assignment
+    maximum = _maximum(column) if column and column.maximum else None
+    sent.column = heading
+
+    export = Export(
+        [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]], sent=sent
+    )
+    export.rows.append(["Points Possible", "", "", "", "", points(maximum or sheet.out_of)])
+    export.advice.append(f"Import it in Canvas under Grades, where it fills {heading!r}.")
+    if maximum is None:
+        export.advice.append(_unknown_column(sheet, columns))
+    elif maximum != sheet.out_of:
+        scales = f"{points(sheet.out_of)} to Canvas's {points(maximum)}"
+        export.advice.append(f"Marks are scaled from {scales}.")
+    for entry in entries:
+        student = entry.student
+        place = f"{column.id if column else ''}/{student.id}"
+        if entry.total is None:
+            export.leave_out(student.id, why_not_final(entry), place)
+            continue
+        share = entry.total / sheet.out_of
+        mark = points(share * maximum) if maximum else f"{round(100 * share, 4):g}%"
+        row = [student.name or student.id, student.lms_id, "", student.id, "", mark]
+        export.add(row, mark, place)
+    return export
+
+
+def _column(
+    sheet: Marksheet, columns: list[Column], wanted: str | None, remembered: str
+) -> Column | None:
+    """The gradebook's column for this assignment. None if the one that is meant is not listed."""
+    if wanted or remembered:
+        # Canvas keeps a column's id when it is renamed, and its title when the course is copied.
+        name = wanted or remembered
+        fitting = [c for c in columns if name in (c.id, c.heading) or name.endswith(f"({c.id})")]
+        title = wanted or _title(remembered)
+        fitting = fitting or [c for c in columns if c.title == title]
+        fitting = fitting or [c for c in columns if plain_key(c.title) == plain_key(title)]
+        if not fitting:
+            return None
+    elif not columns:
+        return None
+    else:
+        others = [each.id for each in ASSIGNMENTS if each.id != sheet.assignment]
+        taken = {Sent.read(sheet.records.folder.with_name(id), SITE).column for id in others}
+        free = [column for column in columns if column.heading not in taken]
+        fitting = [column for column in free if _is_titled_for(sheet.assignment, column)]
+        given_here = [column for column in columns if column.given_here]
+        if not fitting and len(given_here) == 1 and given_here[0] in free:
+            fitting = [c for c in given_here if not any(_is_titled_for(id, c) for id in others)]
+    if len(fitting) != 1:
+        raise CourseError(
+            f"It is not clear which of Canvas's columns is {sheet.assignment}. Name it with "
+            f"--column. The roster has: {_listed(fitting or columns)}."
+        )
+    return fitting[0]
+
+
+def _is_titled_for(assignment: str, column: Column) -> bool:
+    number, title = next((n, a.title) for n, a in enumerate(ASSIGNMENTS, 1) if a.id == assignment)
+    leads = ("", assignment, f"module {number}", f"module {number:02}")
+    titles = {plain_key(lead + ending) for lead in leads for ending in ("", title)}
+    return plain_key(column.title) in titles - {""}
+
+
+def _maximum(column: Column) -> float:
+    maximum = read_number(column.maximum, f"The roster's Points Possible for {column.heading!r}")
+    if not maximum:
+        raise CourseError(
+            f"{column.heading!r} is worth no points in Canvas. Set its points there, export the "
+            "gradebook again, and give it to `course grade` as --roster."
+        )
+    return maximum
+
+
+def _unknown_column(sheet: Marksheet, columns: list[Column]) -> str:
+    return (
+        "The roster does not say what that column is worth, so the marks are percentages, which "
+        "Canvas turns into its points. If no published assignment has that title, Canvas asks you "
+        f"to choose one, or to make one worth {points(sheet.out_of)} points."
+        + (f" The roster has: {_listed(columns)}." if columns else "")
+    )
+
+
+def _title(heading: str) -> str:
+    return re.sub(r"\s*\(\d+\)$", "", heading)
+
+
+def _listed(columns: list[Column]) -> str:
+    return ", ".join(repr(column.heading) for column in columns)
