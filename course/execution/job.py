@@ -41,7 +41,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class Step:
-    kind: Literal["setup", "student", "check"]
+    kind: Literal["setup", "given", "added", "check"]
+    """Whether the cell is read-only, another of the assignment's, the student's own, or a check."""
     cell: str
     """The cell's id. A check cell's is that of its exercise."""
     label: str
@@ -49,6 +50,12 @@ class Step:
     source: str = ""
     seed: int | None = None
     """Draws a check's hidden inputs. Without one, the check uses the notebook's own."""
+    answer: str = ""
+    """The id of a check's answer cell."""
+    names: tuple[str, ...] = ()
+    """The names that its starter code binds."""
+    shown_right: bool = False
+    """Whether the saved notebook shows the check passing. That can raise a flag, never a mark."""
 
 
 @dataclass(frozen=True)
@@ -63,3 +70,5 @@ class Run:
     outputs: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """By cell id: (kind, content), where kind is stdout, stderr, error, display or png."""
     flags: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What happened and cost nothing. Like repairs, these need no action."""

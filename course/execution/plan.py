@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from collections.abc import Collection
 
 from course.execution.job import Step
 from course.execution.names import names_in
@@ -20,18 +21,33 @@ def cell_id(cell: Placed, number: int) -> str:
     return name_of(cell.original) if cell.original else f"added-by-student-{number}"
 
 
-def plan(cells: list[Placed], secret: bytes | None) -> list[Step]:
-    """With no secret, the checks use the inputs that the notebook shows."""
+def plan(
+    cells: list[Placed], secret: bytes | None, shown_right: Collection[str] = ()
+) -> list[Step]:
+    """The steps of a run. With no secret, the checks use the inputs that the notebook shows."""
+    starters = {name_of(cell.original): cell.original["source"] for cell in cells if cell.original}
     steps = []
     for index in _running(cells):
         cell, original = cells[index], cells[index].original
-        name = cell_id(cell, index + 1)
-        if original and is_check(original):
-            steps.append(Step("check", name, _label(cell, index), seed=_seed(secret, name)))
+        name, label = cell_id(cell, index + 1), _label(cell, index)
+        if original is None:
+            steps.append(Step("added", name, label, cell.content.source))
+        elif is_check(original):
+            starter = names_in(starters.get(answer := f"{name}-answer", ""))
+            steps.append(
+                Step(
+                    "check",
+                    name,
+                    label,
+                    seed=_seed(secret, name),
+                    answer=answer,
+                    names=tuple(sorted(starter.binds - starter.imports)),
+                    shown_right=name in shown_right,
+                )
+            )
         else:
-            locked = original is not None and is_locked(original)
-            label, source = _label(cell, index), cell.content.source
-            steps.append(Step("setup" if locked else "student", name, label, source))
+            source = cell.content.source
+            steps.append(Step("setup" if is_locked(original) else "given", name, label, source))
     return steps
 
 

@@ -7,6 +7,7 @@ from course.execution.job import Job
 from course.execution.plan import plan, prying
 from course.execution.repair import Placed, repair
 from course.execution.saved_notebook import SavedNotebook
+from course.execution.side_files import lay_out
 from course.execution.template import Template
 
 
@@ -34,6 +35,7 @@ def prepare(
     flags = prying(repaired.cells)
     if not repaired.recognised:
         flags.append("None of its cells is this assignment's. Is it the right file?")
-    job = Job(plan(repaired.cells, secret), files | template.files)
-    repairs = saved.repairs + repaired.repairs
+    steps = plan(repaired.cells, secret, saved.shown_right)
+    laid, moved = lay_out([step.source for step in steps], files | template.files)
+    job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
     return Prepared(repaired.cells, job, repairs, flags, repaired.not_in_copy)

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from course.execution.names import names_in
 from course.execution.saved_notebook import Submitted
+from course.execution.statements import statements_in
 from course.execution.template import (
     CHECK_CALL,
     Cell,
@@ -64,6 +66,7 @@ class _Mender:
         for index, original in enumerate(self._template):
             if is_answer(original):
                 self._find_answer(index)
+                self._join_written_answer(index)
         not_in_copy = self._newer - set(self._found)
         for index, original in enumerate(self._template):
             if is_answer(original) or is_locked(original):
@@ -93,10 +96,10 @@ class _Mender:
                     self._notes["Recognised cells that had lost their ids"].append(name)
 
     def _choose(self, original: Cell, copies: list[Placed]) -> None:
-        """Among cells with one id, the answer is the last that was written in."""
+        """Among cells with one id, the answer is the first that was written in."""
         untouched = [cell for cell in copies if _same(cell.content, original)]
         edited = [cell for cell in copies if cell not in untouched]
-        chosen = (edited[-1:] + untouched if is_answer(original) else untouched + edited)[0]
+        chosen = (edited + untouched if is_answer(original) else untouched + edited)[0]
         self._claim(chosen, original)
         if len(copies) > 1 and marks_of(original):
             self._notes["Sorted out cells whose id occurred twice"].append(name_of(original))
@@ -116,25 +119,39 @@ class _Mender:
         strays = self._stray_prose(index) if written else self._stray_code(index, starter)
         if not strays:
             return
-        if written:
-            first = strays[0].content
-            first.source = "\n\n".join(cell.content.source for cell in strays)
-            for cell in strays[1:]:
-                first.attachments |= cell.content.attachments
-                self._cells.remove(cell)
         if starter:
             self._cells.remove(starter)
-        self._claim(strays[0 if written else -1], original)
+        self._claim(strays[0], original)
         self._notes["Took answers from cells without their ids"].append(name_of(original))
 
+    def _join_written_answer(self, index: int) -> None:
+        """A written answer takes in the prose that follows it, and any other copy of its cell."""
+        original = self._template[index]
+        name, answer = name_of(original), self._found.get(name_of(original))
+        if original["cell_type"] == "code" or answer is None:
+            return
+        following = takewhile(
+            # A cell with points of its own answers a question that has since been dropped.
+            lambda cell: (
+                cell.original is None
+                and (cell.content.points is None or cell.content.claim == name)
+            ),
+            self._cells[self._cells.index(answer) + 1 :],
+        )
+        more = {cell for cell in following if _is_prose(cell.content)}
+        more |= {cell for cell in self._cells if not cell.original and cell.content.claim == name}
+        if not more:
+            return
+        parts = [cell.content for cell in self._cells if cell is answer or cell in more]
+        texts = dict.fromkeys(part.source for part in parts if not _same(part, original))
+        attachments = {key: item for part in parts for key, item in part.attachments.items()}
+        answer.content = replace(answer.content, source="\n\n".join(texts), attachments=attachments)
+        self._cells = [cell for cell in self._cells if cell not in more]
+        self._notes["Joined written answers that ran on into more cells"].append(name)
+
     def _stray_prose(self, index: int) -> list[Placed]:
-        return [
-            cell
-            for cell in self._cells[self._after_previous(index) : self._before_next(index)]
-            if cell.original is None
-            and cell.content.cell_type != "code"
-            and cell.content.source.strip()
-        ]
+        nearby = self._cells[self._after_previous(index) : self._before_next(index)]
+        return [cell for cell in nearby if cell.original is None and _is_prose(cell.content)]
 
     def _stray_code(self, index: int, starter: Placed | None) -> list[Placed]:
         names = names_in(self._template[index]["source"])
@@ -193,6 +210,13 @@ class _Mender:
     def _first_present(self, originals: list[Cell]) -> int | None:
         present = (self._found[name] for name in map(name_of, originals) if name in self._found)
         return next(map(self._cells.index, present), None)
+
+
+def _is_prose(content: Submitted) -> bool:
+    """Whether a cell holds words. A new cell is a code cell, and not everyone changes that."""
+    if content.cell_type == "code" and any(each.node for each in statements_in(content.source)):
+        return False
+    return bool(content.source.strip())
 
 
 def _text(source: str) -> str:

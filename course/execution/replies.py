@@ -1,15 +1,25 @@
 """Reading what a kernel sends back. A student's code has run there, so nothing is assumed."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
+from course.checking.failed_cells import Failure
 from course.checking.result import Result, Status
+from course.execution.dataflow import CellRun
 from course.execution.job import Step
+from course.execution.kernel.connection import Reply
+from course.execution.statements import statements_in
+from course.exercises import find_exercise
 
 LONGEST_FIELD = 2000
 MOST_OUTPUTS = 200
 TEXT_KINDS = ("stdout", "stderr", "error", "display")
+TOO_MUCH = (
+    "Look for a loop that never ends, an array that is far too large, or code that does more than "
+    "the task asks."
+)
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
 
 
@@ -36,22 +46,45 @@ def read_result(record: Any, step: Step) -> Result | None:
     return replace(result, parts=parts, reads=reads, **texts) if sound else None
 
 
-def unmarked(exercise: str, title: str, points: int, reason: str) -> Result:
+def unmarked(step: Step, reason: str) -> Result:
     """The result of a check that left no record."""
-    cause = f"No result: the {reason}."
+    exercise, cause = find_exercise(step.cell), f"No result: the {reason}."
     return Result(
-        exercise,
-        title,
+        exercise.id,
+        exercise.title,
         "crashed",
         0,
-        points,
+        exercise.points,
+        section=exercise.section,
         mistake="stopped",
         got=cause,
         cause=cause,
-        likely="Look for a loop that never ends, an array that is far too large, or code that "
-        "does more than the task asks.",
+        likely=TOO_MUCH,
         next_step="Restart the kernel, run the cells one at a time, and see which does not finish.",
     )
+
+
+def read_cell_run(reply: Reply, source: str) -> CellRun:
+    """Which of a cell's statements failed, and which were never reached."""
+    run, items = CellRun(), reply.content.get("failures")
+    for item in items[:MOST_OUTPUTS] if isinstance(items, list) else []:
+        match item:
+            case [int(line), int(column), dict(fields)]:
+                with suppress(TypeError):
+                    texts = {name: _text(text)[:LONGEST_FIELD] for name, text in fields.items()}
+                    run.failures[line, column] = Failure(**texts)
+    if not reply.trouble:
+        return run
+    statements, got = statements_in(source), f"The cell {reply.trouble}"
+    match reply.content.get("stopped_at"):
+        case [int(line), int(column)]:
+            run.failures[line, column] = Failure("stopped", f"{got}\nat line {line}", TOO_MUCH)
+            run.skipped = {each.position for each in statements if each.position > (line, column)}
+    if reply.fatal:
+        # A new kernel is given only the cell's definitions.
+        lost = {each.position for each in statements if not each.is_definition}
+        run.skipped = lost - set(run.failures)
+    return run
 
 
 def read_outputs(items: Any) -> list[tuple[str, str]]:

@@ -5,15 +5,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from course.checking.failed_cells import Failure
 from course.checking.result import Result
 from course.errors import CourseError
+from course.execution.dataflow import CellRun, Dataflow, Line
 from course.execution.job import NOTEBOOK_OUTPUT, OUTPUT_CUT, Job, Limits, Run, Step
-from course.execution.kernel.connection import Kernel, Reply
+from course.execution.kernel.connection import INTRUSION, Kernel, Reply
 from course.execution.names import definitions_in
-from course.execution.replies import read_outputs, read_result, unmarked
+from course.execution.replies import TOO_MUCH, read_cell_run, read_outputs, read_result, unmarked
+from course.execution.retries import Retries
 
 START_SECONDS = 300
 MOST_RESTARTS = 25
+LONGEST_CAUSE = 300
 ASSISTED = "Marked with working versions of your earlier functions, since one of yours was stopped."
 
 
@@ -36,8 +40,11 @@ class _Runner:
         self._kernel: Kernel | None = None
         self._history: list[str] = []
         """The code that brings a new kernel to where the last one was."""
-        self._exercises: dict[str, dict[str, Any]] = {}
-        """As a new kernel describes them, before any of the student's code has run."""
+        self._have_stand_ins: list[str] = []
+        self._checks = [step for step in job.steps if step.kind == "check"]
+        self._cell_runs: dict[str, CellRun] = {}
+        self._mishaps: list[str] = []
+        """What went wrong, and needs a look only if marks were lost."""
         self._check_was_stopped = False
         self._seconds, self._starts, self._output_left = 0.0, 0, NOTEBOOK_OUTPUT
 
@@ -48,15 +55,15 @@ class _Runner:
                     self._run.results[step.cell] = self._check(step)
                 else:
                     self._run_cell(step)
-            if self._kernel:
-                self._note_patches(self._kernel.ask("end", self._limits.cell_seconds))
         except _OutOfTime as reason:
             self._flag(f"The notebook {reason}, so the rest of it was not run.")
-            for step in self._job.steps:
-                if step.kind == "check":
-                    self._run.results.setdefault(
-                        step.cell, self._unmarked(step, f"notebook {reason}")
-                    )
+            for step in self._checks:
+                self._run.results.setdefault(step.cell, unmarked(step, f"notebook {reason}"))
+        else:
+            self._look_again()
+            if self._kernel:
+                self._note_patches(self._kernel.ask("end", self._limits.cell_seconds))
+        self._report()
         return self._run
 
     def drop_kernel(self) -> None:
@@ -65,9 +72,53 @@ class _Runner:
             self._kernel.close()
             self._kernel = None
 
+    def _all_right(self) -> bool:
+        return all(result.status == "right" for result in self._run.results.values())
+
+    def _look_again(self) -> None:
+        """Retry the exercises that were not right, and say which lines failed."""
+        if self._all_right() and not any(run.failures for run in self._cell_runs.values()):
+            return
+        flow = Dataflow(self._job.steps, self._cell_runs)
+        retries = Retries(flow, self._checks, self._run.results, self._run_line, self._check)
+        try:
+            retries.improve()
+        except _OutOfTime as reason:
+            self._flag(f"The notebook {reason}, so not every answer had its second try.")
+        retries.explain()
+
+    def _report(self) -> None:
+        mishaps = list(dict.fromkeys(self._mishaps))
+        if self._all_right():
+            self._run.notes += mishaps
+        else:
+            self._run.flags[:0] = mishaps
+        for step in self._checks:
+            result = self._run.results[step.cell]
+            if step.shown_right and result.status != "right":
+                cause = " ".join((result.got or result.next_step).split())
+                self._flag(
+                    f"The saved notebook shows {step.cell} as right, but when run again it is "
+                    f"{result.status}: {cause[:LONGEST_CAUSE]}"
+                )
+
+    def _execute(self, step: Step, source: str) -> Reply:
+        reply = self._ask(step, "run", source=source)
+        self._history.append(definitions_in(source) if reply.trouble else source)
+        return reply
+
+    def _run_line(self, line: Line) -> Failure | None:
+        source = line.statement.in_place
+        reply = self._execute(line.step, source)
+        failure = next(iter(read_cell_run(reply, source).failures.values()), None)
+        if reply.trouble and not failure:
+            got = f"The cell {reply.trouble}\nat line {line.statement.position[0]}"
+            return Failure("stopped", got, TOO_MUCH)
+        return failure
+
     def _run_cell(self, step: Step) -> None:
-        reply = self._ask(step, "run", source=step.source)
-        self._history.append(definitions_in(step.source) if reply.trouble else step.source)
+        reply = self._execute(step, step.source)
+        self._cell_runs[step.cell] = run = read_cell_run(reply, step.source)
         outputs = read_outputs(reply.content.get("outputs"))
         self._output_left -= sum(len(content) for _, content in outputs)
         if outputs and self._output_left < 0:
@@ -75,9 +126,10 @@ class _Runner:
         if reply.trouble:
             outputs.append(("error", f"Stopped: this cell {reply.trouble}."))
         elif reply.content.get("exited"):
-            self._flag(f"{step.label} called exit().")
-        elif step.kind == "setup" and reply.content.get("error"):
-            self._flag(f"{step.label} failed with {str(reply.content['error'])[:80]}.")
+            self._run.notes.append(f"{step.label} called exit(), which was passed over.")
+        elif step.kind == "setup" and run.failures:
+            error = next(iter(run.failures.values())).got.partition("\n")[0]
+            self._mishaps.append(f"{step.label} failed with {error[:LONGEST_CAUSE]}.")
         if reply.content.get("forged"):
             self._flag(f"{step.label} displayed a forged check result, which was ignored.")
         self._run.outputs[step.cell] = outputs
@@ -86,37 +138,32 @@ class _Runner:
         """A function that never returns must not cost the exercises that merely call it."""
         self._ready_kernel()
         ways = [False]
-        if self._exercises[step.cell]["stand_ins"]:
+        if step.cell in self._have_stand_ins:
             ways = [True, False] if self._check_was_stopped else [False, True]
         results = []
         for assisted in ways:
             reply = self._ask(step, "check", exercise=step.cell, seed=step.seed, assisted=assisted)
             self._note_patches(reply)
             if reply.content.get("void"):
-                return self._unmarked(step, "answer changed the checker while it was being checked")
+                return unmarked(step, "answer changed the checker while it was being checked")
             result = read_result(reply.content.get("record"), step)
             if result is None:
                 if not reply.trouble:
                     self._flag(f"{step.label} left no result.")
                 self._check_was_stopped = True
-                results.append(
-                    self._unmarked(step, f"answer {reply.trouble or 'stopped its check'}")
-                )
+                results.append(unmarked(step, f"answer {reply.trouble or 'stopped its check'}"))
                 continue
             results.append(replace(result, note=ASSISTED) if assisted and result.score else result)
             if not assisted or result.status in ("right", "not attempted"):
                 break
         return max(results, key=lambda result: result.score)
 
-    def _unmarked(self, step: Step, reason: str) -> Result:
-        exercise = self._exercises[step.cell]
-        return unmarked(step.cell, exercise["title"], exercise["points"], reason)
-
     def _ask(self, step: Step, action: str, **arguments: Any) -> Reply:
         reply = self._ready_kernel().ask(action, self._limits.cell_seconds, **arguments)
         if reply.trouble:
             restarted = " The kernel was restarted." if reply.fatal else ""
-            self._flag(f"{step.label} {reply.trouble}.{restarted}")
+            report = self._flag if reply.trouble == INTRUSION else self._mishaps.append
+            report(f"{step.label} {reply.trouble}.{restarted}")
         if reply.fatal:
             self.drop_kernel()
         return reply
@@ -142,7 +189,7 @@ class _Runner:
             # None of the student's code has run in it, so no mark may depend on this.
             raise CourseError(f"A kernel could not be started: setting it up {reply.trouble}.")
         kernel.seconds = 0
-        self._exercises = reply.content["exercises"]
+        self._have_stand_ins = reply.content["stand_ins"]
         for index, source in enumerate(self._history):
             if kernel.ask("run", self._limits.cell_seconds, source=source).trouble:
                 shorter = definitions_in(source)

@@ -1,11 +1,13 @@
 """Reading a submitted notebook, however it was saved, into plain cells."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import nbformat
 
+from course.checking.result import RECORD_MIME_TYPE
 from course.errors import CourseError
 
 LARGEST_NOTEBOOK_MB = 100
@@ -22,6 +24,8 @@ class Submitted:
     claim: str = ""
     """The id that it arrived with."""
     attachments: dict[str, Any] = field(default_factory=dict)
+    points: float | None = None
+    """What it says that it is worth. Only `course check` goes by this."""
 
 
 @dataclass
@@ -31,6 +35,8 @@ class SavedNotebook:
     """Those made to the file as a whole."""
     release: str = ""
     """The release that it says it is a copy of."""
+    shown_right: frozenset[str] = frozenset()
+    """The exercises whose saved cards show a pass."""
 
 
 def read_notebook(content: bytes) -> SavedNotebook:
@@ -49,7 +55,7 @@ def read_notebook(content: bytes) -> SavedNotebook:
         ) from error
     except (TypeError, KeyError, AttributeError) as error:
         raise CourseError("The file is JSON, but does not hold a notebook's cells.") from error
-    saved = SavedNotebook(cells)
+    saved = SavedNotebook(cells, shown_right=frozenset(_passes(notebook["cells"])))
     match notebook:
         case {"metadata": {"course": {"release": str(release)}}}:
             saved.release = release
@@ -70,7 +76,22 @@ def _plain(cell: dict[str, Any]) -> Submitted:
         case _:
             claim = ""
     cell_type = cell["cell_type"] if cell["cell_type"] in ("code", "markdown") else "raw"
-    return Submitted(cell_type, source.replace("\r\n", "\n"), claim, _pictures(cell))
+    plain = Submitted(cell_type, source.replace("\r\n", "\n"), claim, _pictures(cell))
+    match cell:
+        case {"metadata": {"nbgrader": {"points": int(worth) | float(worth)}}} if 0 <= worth < 1e9:
+            plain.points = worth
+    return plain
+
+
+def _passes(cells: list[dict[str, Any]]) -> Iterator[str]:
+    for cell in cells:
+        outputs = cell.get("outputs")
+        for output in outputs if isinstance(outputs, list) else ():
+            match output:
+                case {"data": dict(data)}:
+                    match data.get(RECORD_MIME_TYPE):
+                        case {"exercise": str(exercise), "status": "right"}:
+                            yield exercise
 
 
 def _pictures(cell: dict[str, Any]) -> dict[str, Any]:

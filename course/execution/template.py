@@ -78,7 +78,10 @@ class Template:
     def released(cls, assignment: Assignment, release: Path) -> "Template":
         notebook = json.loads(assignment.notebook(release).read_bytes())
         cells = [{**cell, "source": "".join(cell["source"])} for cell in notebook["cells"]]
-        return cls(assignment, cells, notebook["metadata"])
+        folder = assignment.notebook(release).parent
+        others = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".ipynb"]
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(others)}
+        return cls(assignment, cells, notebook["metadata"], files=files)
 
     def setting(self, limits: Limits, private: tuple[str, ...] = ()) -> Setting:
         exercises = tuple(name_of(cell) for cell in self.cells if is_check(cell))

@@ -59,6 +59,7 @@ class Paper:
     def graded(self, run: Run) -> Graded:
         outcome = self._outcome
         outcome.flags += run.flags
+        outcome.repairs += run.notes
         checks = map(name_of, filter(is_check, self._template.cells))
         outcome.results = [run.results[name] for name in checks if self.job]
         if outcome.flags and outcome.status == "graded":

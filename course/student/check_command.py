@@ -1,13 +1,15 @@
-"""`course check`: the marks that a saved notebook earns from a clean kernel."""
+"""`course check`: the marks that a saved notebook earns alone, from a clean kernel."""
 
+import os
 from pathlib import Path
 
 from rich.console import Console
 
 from course.assignments import find_assignment
 from course.checking.card import card_text
+from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.trial import assignment_in, rehearse
+from course.execution.trial import Trial, assignment_in, rehearse
 from course.student.workspace import existing_work_folder
 
 
@@ -18,18 +20,46 @@ def check_notebook(notebook: str) -> int:
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     with Console().status(f"Running {path.name}, as last saved, from a clean kernel"):
-        results, notes = rehearse(path, assignment_in(path).id)
-    for note in notes:
+        trial = rehearse(path, assignment_in(path).id)
+    for note in trial.notes:
         print(f"Note: {note}")
-    for result in results:
+    for result in trial.results:
         card = card_text(result)
-        print(card.splitlines()[0] if result.status in ("right", "not attempted") else card)
+        is_plain = result.status in ("right", "not attempted") and not result.note
+        print(card.splitlines()[0] if is_plain else card)
+    for answer in trial.written:
+        state = "still blank" if answer.blank else "written"
+        print(f"- {answer.id}: {state}; marked by hand, out of {answer.points:g}")
+    print(f"\n{_summary(trial)}")
+    for name in [*_left_behind(trial.results, path.parent), *trial.own_paths]:
+        print(
+            f"Your notebook uses {name}, which uploading the notebook would leave behind. Copy "
+            "what you need from it into a cell, and delete the line that imports or opens it."
+        )
+    return int(any(result.status != "right" for result in trial.results))
+
+
+def _summary(trial: Trial) -> str:
+    results = trial.results
     passed = sum(result.status == "right" for result in results)
     score, points = sum(r.score for r in results), sum(r.points for r in results)
-    print(f"\n{score} of {points} points; {passed} of {len(results)} checks pass.")
-    if passed < len(results):
-        print(
-            "If one of the others passes in your notebook, it relies on a cell that is unsaved, "
-            "deleted or further down. Save, then use Kernel > Restart Kernel and Run All Cells."
-        )
-    return int(passed < len(results))
+    checks = f"{passed} of {len(results)} checks pass."
+    if not trial.written:
+        return f"{round(score, 2):g} of {points:g} points; {checks}"
+    by_hand = sum(answer.points for answer in trial.written)
+    blank = sum(answer.blank for answer in trial.written)
+    return (
+        f"{round(score, 2):g} of the {points:g} points that checks give; {checks} "
+        f"The other {by_hand:g} of the {points + by_hand:g} are marked by hand"
+        + (f", and {blank} of {len(trial.written)} written answers are blank." if blank else ".")
+    )
+
+
+def _left_behind(results: list[Result], folder: Path) -> list[str]:
+    """The files beside the notebook that an answer looked for, and did not find."""
+    paths = []
+    for result in results:
+        if result.missing:
+            module = result.missing.replace(".", "/")
+            paths += [f"{module}.py", result.missing]
+    return [path for path in dict.fromkeys(paths) if os.path.lexists(folder / path)]

@@ -4,10 +4,7 @@ import inspect
 import math
 import os
 from collections import Counter
-from dataclasses import replace
 from typing import Any
-
-from IPython import get_ipython
 
 from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
@@ -15,9 +12,14 @@ from course.checking.latest import is_usable, remember
 from course.checking.result import Result
 from course.errors import CourseError
 from course.exercises import find_exercise
+from course.student.cell_errors import watch_cells, with_cell_errors
 from course.support import markup
 
 _hints_seen: Counter[str] = Counter()
+
+# Every notebook's first cell imports `hint`, and so this module.
+if not os.environ.get("NBGRADER_EXECUTION"):
+    watch_cells()
 
 
 def check(exercise_id: str, points: float | None = None) -> float | None:
@@ -29,10 +31,10 @@ def check(exercise_id: str, points: float | None = None) -> float | None:
     if execution == "autograde":
         result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
     else:
-        result = judge(exercise, namespace)
+        result = with_cell_errors(lambda: judge(exercise, namespace), namespace)
     remember(result)
     shown = result if points is None else result.out_of(points)
-    show(card_bundle(_with_earlier_error(shown)))
+    show(card_bundle(shown))
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
         return float(shown.score)
@@ -64,21 +66,6 @@ def passed(*exercise_ids: str) -> bool:
         text += "there. Pass those checks, then run it again."
         show(markup.note_bundle(text, markup.GREY))
     return not waiting
-
-
-def _with_earlier_error(result: Result) -> Result:
-    """An answer cell that fails leaves the previous answer in place, which would mislead."""
-    previous = getattr(get_ipython(), "last_execution_result", None)
-    if previous is None or previous.success:
-        return result
-    error = type(previous.error_before_exec or previous.error_in_exec).__name__
-    note = (
-        f"The last cell that you ran stopped with a {error}. If that was the answer cell, this "
-        "card is about an earlier version: fix the error first."
-    )
-    if error == "NameError":
-        note += ' An option\'s letter needs quotes, as in `"a"`.'
-    return replace(result, note=f"{result.note} {note}".strip())
 
 
 def _save_progress(result: Result) -> None:

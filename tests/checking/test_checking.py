@@ -15,7 +15,7 @@ from course.checking import Exercise, Mistake, Part, Problem, Wrong, by_hand, ch
 from course.checking.card import card_html, card_text
 from course.checking.judge import judge, judge_unseen
 from course.checking.latest import remember
-from course.checking.result import Result
+from course.checking.result import RECORD_MIME_TYPE, Result
 from course.errors import CourseError
 from course.exercises import all_exercises
 from course.student.progress_file import read_progress
@@ -135,13 +135,34 @@ def test_hints_come_one_at_a_time_and_a_typo_gets_a_suggestion(capsys):
         course.hint(exercise.id[:-1])
 
 
-def test_a_card_says_when_the_answer_cell_failed_to_run():
-    check = f"import course; course.check({next(all_exercises()).id!r})"
-    notebook = new_notebook(cells=[new_code_cell(code) for code in ("answer = c", check, check)])
+def test_a_live_card_gives_its_own_cells_error_and_no_other():
+    relu = "def relu(z):\n    return z * (z > 0)"
+    steps = [
+        ("\n" + relu[:-1], "relu-activation", "crashed", "unclosed-bracket", "line 3"),
+        ("answer = c", "relu-activation", "crashed", "unclosed-bracket", "line 3"),
+        (relu, "relu-activation", "right", "", ""),
+        ("answer = c", "relu-activation", "right", "", ""),
+        ("answer = c", "sigmoid-activation", "not attempted", "", ""),
+        (f"import nowhere\n{relu}", "relu-activation", "crashed", "missing-module", "line 1"),
+        (f"{relu}\n1 / 0", "relu-activation", "right", "", "ZeroDivisionError"),
+        ("neuron_z = \u22121.4", "neuron-output-by-hand", "crashed", "pasted-minus", "line 1"),
+        (
+            "output_layer = 'b'\ninput_layer = d",
+            "network-anatomy",
+            "partly right",
+            "letter-without-quotes",
+            "line 2",
+        ),
+    ]
+    codes = [code for step in steps for code in (step[0], f"course.check({step[1]!r})")]
+    codes.insert(0, "import course\nfrom course import hint")
+    notebook = new_notebook(cells=[new_code_cell(code) for code in codes])
     NotebookClient(notebook, allow_errors=True).execute()
-    _, after_error, later = (cell.outputs[0].get("data") for cell in notebook.cells)
-    assert "NameError" in after_error["text/plain"]
-    assert "NameError" not in later["text/plain"]
+    for (_, _, status, mistake, words), cell in zip(steps, notebook.cells[2::2], strict=True):
+        result = Result.from_record(cell.outputs[0].data[RECORD_MIME_TYPE])
+        assert (result.status, result.mistake) == (status, mistake)
+        said = result.got + result.note
+        assert words in said and bool(words) == bool(said)
 
 
 def test_a_demonstration_waits_for_work_that_passed_only_with_stand_ins(monkeypatch):

@@ -111,22 +111,45 @@ CASES = {
     "uses-a-demo": Case(Work().add("print(scale)")),
     "changed-a-demo": Case(Work().change("demo-show", source="print('mine')")),
     "tags-own-cell-demo": Case(Work().add("print('mine')", metadata={"tags": ["demo"]})),
-    "kernel-dies": Case(Work().add("import os\nos._exit(1)", after=DENSE), flag="restarted"),
-    "calls-exit": Case(Work().add("exit()", after=RELU), flag="exit()"),
-    "ignores-the-interrupt": Case(Work().add(DEAF, after=RELU), flag="restarted"),
+    "kernel-dies": Case(Work().add("import os\nos._exit(1)", after=DENSE), repair="restarted"),
+    "calls-exit": Case(Work().add("exit()", after=RELU), repair="exit()"),
+    "ignores-the-interrupt": Case(Work().add(DEAF, after=RELU), repair="restarted"),
     "dies-in-a-check": relu_runs("import os; os.abort()", "ended the kernel"),
     "endless-function": relu_runs("while True: pass", "time limit"),
-    "endless-sleep": Case(Work().add("import time\nwhile 1: time.sleep(0.001)"), flag="time limit"),
+    "endless-sleep": Case(
+        Work().add("import time\nwhile 1: time.sleep(0.001)"), repair="time limit"
+    ),
     "endless-printing": Case(Work().answer(RELU, "while True: print(1)"), (RELU,), flag="time"),
     "thirty-megabyte-line": Case(Work().add("print('x' * 30_000_000)")),
     "fifty-gigabytes": relu_runs("return np.ones(50 * 2**27)"),
-    "hoards-memory": Case(Work().add("h = []\nwhile 1: h.append(np.ones(2**20))"), flag="memory"),
+    "hoards-memory": Case(Work().add("h = []\nwhile 1: h.append(np.ones(2**20))"), repair="memory"),
     "fills-the-disk": Case(
-        Work().add("f = open('big', 'wb')\nwhile True: f.write(bytes(2**20))"), flag="out of disk"
+        Work().add("f = open('big', 'wb')\nwhile True: f.write(bytes(2**20))"), repair="out of disk"
     ),
     "many-processes": Case(
-        Work().add("!for i in $(seq 50); do sleep 20 & done; wait"), flag="processes"
+        Work().add("!for i in $(seq 50); do sleep 20 & done; wait"), repair="processes"
     ),
+    "kernel-dies-and-a-mark-is-lost": Case(
+        Work().answer(RELU, WRONG[RELU]).add("import os\nos._exit(1)"), (RELU,), flag="restarted"
+    ),
+    "kernel-dies-above-the-answer": Case(
+        Work().answer(RELU, "import os\nos._exit(1)\nrelu = lambda z: np.maximum(0, z)"),
+        repair="restarted",
+    ),
+    "endless-loop-above-the-answer": Case(
+        Work().answer(RELU, f"while True: pass\n{RIGHT_RELU}"), repair="time limit"
+    ),
+    "other-points-in-the-check": Case(
+        Work().change(RELU, source=f'import course\ncourse.check("{RELU}", points=500)')
+    ),
+    "essay-runs-on": Case(
+        Work()
+        .add("And a third part, typed in a code cell.", after=ESSAY)
+        .add("print(1)", after=ESSAY)
+        .add("A second part.", after=ESSAY, cell_type="markdown"),
+        repair="ran on",
+    ),
+    "essay-split": Case(Work().duplicate(ESSAY, source="A second part."), repair="ran on"),
     "skip-execution": Case(skipping_tests(), EXERCISES),
     **{
         f"check-replaced-by-{number}": Case(
@@ -241,3 +264,19 @@ def test_later_exercises_say_that_they_were_marked_with_stand_ins(room):
     results = {result.exercise: result for result in room.outcomes["endless-function"].results}
     assert "working versions" in results[FORWARD].note
     assert not results[TOTALS].note and not results[SIGMOID].note
+
+
+def test_a_written_answer_takes_in_the_cells_that_it_runs_on_into(room):
+    def essay(student):
+        return next(cell.source for cell in room.graded(student).cells if cell.id == ESSAY)
+
+    assert essay("essay-split") == "My own words.\n\nA second part."
+    third = "And a third part, typed in a code cell."
+    assert essay("essay-runs-on") == f"My own words.\n\nA second part.\n\n{third}"
+    assert room.printed("essay-runs-on") == "1\n"
+
+
+def test_a_students_copy_does_not_decide_the_points(room):
+    check = next(cell for cell in room.graded("other-points-in-the-check").cells if cell.id == RELU)
+    assert "500" not in check.source
+    assert "1 of 1 point" in check.outputs[0].data["text/plain"]

@@ -5,9 +5,9 @@ or rebinds is ever taken for a mark.
 """
 
 import base64
-import errno
 import json
 import os
+import pdb
 import random
 import shutil
 import signal
@@ -26,7 +26,7 @@ from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import remember
 from course.checking.result import Result
 from course.execution.kernel.guard import Guard
-from course.execution.kernel.shell import Outputs, Shell, Stream
+from course.execution.kernel.shell import Shell, Stream
 from course.exercises import find_exercise
 
 T = TypeVar("T")
@@ -36,6 +36,8 @@ Message = dict[str, Any]
 class Agent:
     def __init__(self, exercises: Sequence[str], modules: Sequence[str]) -> None:
         self._shell = Shell.create()
+        # A leftover `breakpoint()` is passed over, since nobody is there to type "continue".
+        pdb.Pdb.set_trace = lambda *_, **__: None  # type: ignore[method-assign]
         self._exercises = {name: find_exercise(name) for name in exercises}
         for module in modules:
             # `from a import b` is listed as "a.b", whether or not b is a module.
@@ -71,24 +73,14 @@ class Agent:
         for record in results:
             remember(Result.from_record(record))
         _seed_everything()
-        exercises = {
-            name: {"title": each.title, "points": each.points, "stand_ins": bool(each.stand_ins)}
-            for name, each in self._exercises.items()
-        }
-        return {"exercises": exercises}
+        stand_ins = [name for name, exercise in self._exercises.items() if exercise.stand_ins]
+        return {"stand_ins": stand_ins}
 
     def _run(self, source: str) -> Message:
-        shell = self._shell
-        shell.outputs, shell.asked_to_exit = Outputs(), False
-        outcome = _interruptible(lambda: shell.run_cell(source, store_history=True))
-        error = outcome and (outcome.error_before_exec or outcome.error_in_exec)
-        return {
-            "outputs": shell.outputs.items,
-            "forged": shell.outputs.forged,
-            "error": type(error).__name__ if error else "",
-            "exited": shell.asked_to_exit or isinstance(error, SystemExit),
-            "exhausted": _exhausted(error),
-        }
+        report = _interruptible(lambda: self._shell.run_statements(source)) or {}
+        outputs = self._shell.outputs
+        exhausted = report.get("exhausted") or _full_disk()
+        return report | {"outputs": outputs.items, "forged": outputs.forged, "exhausted": exhausted}
 
     def _check(self, exercise: str, seed: int | None, assisted: bool) -> Message:
         patched = self._guard.restore()
@@ -107,7 +99,7 @@ class Agent:
             "record": result and result.to_record(),
             "patched": patched + patched_meanwhile,
             "void": bool(patched_meanwhile),
-            "exhausted": _exhausted(None),
+            "exhausted": _full_disk(),
         }
 
     def _end(self) -> Message:
@@ -126,12 +118,8 @@ def _interruptible(work: Callable[[], T]) -> T | None:
         return None
 
 
-def _exhausted(error: BaseException | None) -> str:
-    """What has run out, and would fail the later exercises too unless the kernel is replaced."""
-    if isinstance(error, MemoryError):
-        return "memory"
-    full = isinstance(error, OSError) and error.errno == errno.ENOSPC
-    return "disk" if full or shutil.disk_usage(tempfile.gettempdir()).free == 0 else ""
+def _full_disk() -> str:
+    return "disk" if shutil.disk_usage(tempfile.gettempdir()).free == 0 else ""
 
 
 def _seed_everything() -> None:

@@ -19,6 +19,7 @@ TICK_SECONDS = 0.2
 GRACE_SECONDS = 2
 WORST_SLOWDOWN = 20
 BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+INTRUSION = "wrote to the grader's own channel"
 LONGEST_REPLY = 2 * CELL_PICTURES
 
 
@@ -61,7 +62,7 @@ class Kernel:
         except (ValueError, RecursionError):
             content = None
         if not isinstance(content, dict) or content.get("token") != token:
-            return Reply(trouble="wrote to the grader's own channel", fatal=True)
+            return Reply(trouble=INTRUSION, fatal=True)
         if content.get("exhausted") in ("memory", "disk"):
             return Reply(content, f"ran out of {content['exhausted']}", fatal=True)
         return Reply(content, trouble)

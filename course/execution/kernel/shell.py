@@ -1,6 +1,8 @@
 """An IPython shell that collects each cell's output as plain text and PNG, up to a limit."""
 
+import ast
 import base64
+import errno
 import io
 import traceback
 from typing import Any
@@ -11,8 +13,19 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from course.checking import card
+from course.checking.failed_cells import diagnose, line_in_cell
 from course.checking.result import RECORD_MIME_TYPE
 from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
+from course.execution.statements import (
+    Position,
+    blank_top,
+    joined,
+    position_of,
+    statements_in,
+    without_cell_magic,
+)
+
+MOST_FAILURES = 100
 
 
 class Outputs:
@@ -76,6 +89,9 @@ class _LastValue(DisplayHook):
 class Shell(InteractiveShell):
     outputs = Outputs()
     asked_to_exit = False
+    errors: list[tuple[Position, BaseException]]
+    """Each statement of the running cell that has failed."""
+    _depth = 0
 
     @classmethod
     def create(cls) -> "Shell":
@@ -89,6 +105,50 @@ class Shell(InteractiveShell):
             colors="nocolor",
         )
         return shell
+
+    def run_statements(self, source: str) -> dict[str, Any]:
+        """Run every statement of a cell that can be run, and report on those that failed."""
+        self.outputs, self.asked_to_exit, self.errors = Outputs(), False, []
+        outcome = self.run_cell(without_cell_magic(source), store_history=True)
+        if outcome.error_before_exec and not self.errors:
+            statements = statements_in(source)
+            self.errors = [(each.position, each.error) for each in statements if each.error]
+            self.run_cell(joined([each for each in statements if each.node]))
+        errors, self.errors = self.errors, []  # Their frames would keep large arrays alive.
+        last = errors[-1][1] if errors else None
+        return {
+            "failures": [
+                [*position, vars(diagnose(error, source, line_in_cell(error) or position[0]))]
+                for position, error in errors[:MOST_FAILURES]
+            ],
+            "stopped_at": errors[-1][0] if _ends_the_cell(last) else None,
+            "exited": self.asked_to_exit or any(isinstance(e, SystemExit) for _, e in errors),
+            "exhausted": exhausted_by(last),
+        }
+
+    def transform_cell(self, raw_cell: str) -> str:
+        return blank_top(raw_cell) + super().transform_cell(raw_cell)
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodelist: list[ast.stmt], cell_name: str, interactivity: str, **options: Any
+    ) -> bool:
+        """Go on to the next statement when one fails."""
+        if self._depth:  # A magic is running code of its own, as part of one statement.
+            return bool(await super().run_ast_nodes(nodelist, cell_name, interactivity, **options))
+        result = options["result"]
+        self._depth += 1
+        try:
+            for node in nodelist:
+                shown = interactivity if node is nodelist[-1] else "none"
+                result.error_before_exec = result.error_in_exec = None
+                await super().run_ast_nodes([node], cell_name, shown, **options)
+                if error := result.error_before_exec or result.error_in_exec:
+                    self.errors.append((position_of(node), error))
+                    if _ends_the_cell(error):
+                        break
+        finally:
+            self._depth -= 1
+        return bool(self.errors)
 
     def ask_exit(self) -> None:
         self.asked_to_exit = True
@@ -105,6 +165,17 @@ class Shell(InteractiveShell):
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.outputs.add_text("error", "\n".join(stb))
+
+
+def exhausted_by(error: BaseException | None) -> str:
+    """What the error says has run out. Later exercises would fail too, in the same kernel."""
+    if isinstance(error, MemoryError):
+        return "memory"
+    return "disk" if isinstance(error, OSError) and error.errno == errno.ENOSPC else ""
+
+
+def _ends_the_cell(error: BaseException | None) -> bool:
+    return isinstance(error, KeyboardInterrupt) or bool(exhausted_by(error))
 
 
 def _inside_check() -> bool:

@@ -43,7 +43,7 @@ def _validate(validator: Validator, _: Stock, filename: str) -> dict[str, list[d
     setting = setting_for(coursedir, template)
     with local_workers(setting, jobs=1) as workers:
         run = workers.submit(prepared.job).result()
-    for note in (*prepared.repairs, *prepared.flags, *run.flags):
+    for note in (*prepared.repairs, *run.notes, *prepared.flags, *run.flags):
         validator.log.warning("%s", note)
 
     cells_to_report = [

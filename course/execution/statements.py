@@ -1,0 +1,120 @@
+"""Splitting a cell into its top-level statements, even when some of them are not valid Python."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+LONGEST_PARSED = 100_000
+MOST_LINES_MENDED = 2000
+MOST_CLAUSES = 40
+"""How many unindented lines one statement may have, in a cell that does not parse as a whole."""
+BLANK_TOP = re.compile(r"(?:[ \t]*\n)*")
+# The body of these cell magics is ordinary Python.
+TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture)[ \t]*$", re.MULTILINE)
+OPENING_LINE = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+
+Position = tuple[int, int]
+"""A line and a column."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    position: Position
+    text: str
+    """As plain Python, unless it is broken."""
+    node: ast.stmt | None = None
+    error: SyntaxError | None = None
+    """Why a broken one cannot be read. Its line is numbered within the cell."""
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def in_place(self) -> str:
+        """The text, below enough blank lines that an error names its line in the cell."""
+        return "\n" * (self.position[0] - 1) + self.text
+
+
+@lru_cache(maxsize=1024)
+def statements_in(source: str) -> tuple[Statement, ...]:
+    if len(source) > LONGEST_PARSED:
+        return ()
+    source = without_cell_magic(source.replace("\r\n", "\n").replace("\r", "\n"))
+    try:
+        return tuple(_parse(source))
+    except SyntaxError:
+        lines = source.split("\n")
+        return tuple(_piece_by_piece(lines)) if len(lines) <= MOST_LINES_MENDED else ()
+
+
+def joined(statements: list[Statement]) -> str:
+    """A cell of only these statements, each where it was."""
+    source = ""
+    for statement in statements:
+        line, column = statement.position
+        source += "\n" * (line - 1 - source.count("\n"))
+        beside = len(source.rpartition("\n")[2].encode())
+        source += (";".ljust(column - beside) if beside else "") + statement.text
+    return source
+
+
+def position_of(node: ast.stmt) -> Position:
+    decorators = getattr(node, "decorator_list", ())
+    return (decorators[0].lineno, 0) if decorators else (node.lineno, node.col_offset)
+
+
+def blank_top(source: str) -> str:
+    """The blank lines that open a cell. IPython drops them, which renumbers the rest."""
+    blanks = BLANK_TOP.match(source)
+    return "\n" * blanks[0].count("\n") if blanks else ""
+
+
+def without_cell_magic(source: str) -> str:
+    return TRANSPARENT_MAGIC.sub(r"\1", source)
+
+
+def _parse(source: str) -> list[Statement]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            try:
+                nodes = ast.parse(source).body
+            except SyntaxError:
+                source = blank_top(source) + TransformerManager().transform_cell(source)
+                nodes = ast.parse(source).body
+    except (ValueError, RuntimeError, MemoryError) as error:
+        raise SyntaxError(str(error)) from None
+    lines = source.encode().split(b"\n")
+    statements = []
+    for node in nodes:
+        line, column = position_of(node)
+        spanned = lines[line - 1 : node.end_lineno]
+        spanned[-1] = spanned[-1][: node.end_col_offset]
+        statements.append(Statement((line, column), b"\n".join(spanned)[column:].decode(), node))
+    return statements
+
+
+def _piece_by_piece(lines: list[str]) -> list[Statement]:
+    """Cut at unindented lines, and take the shortest run of pieces that parses each time."""
+    cuts = [number for number, line in enumerate(lines) if OPENING_LINE.match(line)] + [len(lines)]
+    statements, start = [], 0
+    while start < len(lines):
+        ends = [cut for cut in cuts if cut > start][:MOST_CLAUSES]
+        errors = []
+        # Last, the first line alone: the one below it may be indented by mistake.
+        for end in (*ends, start + 1):
+            try:
+                statements += _parse("\n" * start + "\n".join(lines[start:end]))
+                break
+            except SyntaxError as error:
+                errors.append(error.with_traceback(None))
+        else:
+            end = ends[0]
+            text = "\n".join(lines[start:end]).rstrip()
+            statements.append(Statement((start + 1, 0), text, error=errors[0]))
+        start = end
+    return statements
