@@ -39,6 +39,9 @@ def test_a_student_sees_both_cards_moves_a_lab_and_finds_their_progress(jupyterl
     card = type_answer(page, EXERCISE, "mse = lambda y, p: np.sum((p.ravel() - y) ** 2)")
     expect(card).to_contain_text("wrong, 0 of")
     expect(card).to_contain_text("sum of the squares")
+    card = type_answer(page, EXERCISE, "mse = lambda y, p: np.mean((p.ravel() \u2212 y) ** 2)")
+    expect(card).to_contain_text("crashed, 0 of")
+    expect(card).to_contain_text("minus sign was pasted")
     card = type_answer(page, EXERCISE, "mse = lambda y, p: np.mean((p.ravel() - y) ** 2)")
     expect(card).to_contain_text("✓")
 

@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 import symtable
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,7 @@ ANY_NAME = "*"
 """Stands for whatever `from module import *` or `%run` binds."""
 BUILT_IN = frozenset(vars(builtins)) | {"display", "get_ipython"}
 WORD = re.compile(r"[^\W\d]\w*")
-BROKEN_BINDING = re.compile(r"\s*(?:(?:def|class)\s+(\w+)|([\w, ]+)=)")
+BROKEN_BINDING = re.compile(r"\s*+(?:(?:def|class)\s+(\w+)|([\w, ]+)=)")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ def names_of(statement: Statement) -> Names:
             return names_in(code) if magic == "time" else Names(alters=frozenset([ANY_NAME]))
         case node:
             try:
-                return _names_of_python(node, symtable.symtable(statement.text, "cell", "exec"))
+                with warnings.catch_warnings(action="ignore"):
+                    table = symtable.symtable(statement.text, "cell", "exec")
+                return _names_of_python(node, table)
             except (SyntaxError, RecursionError):
                 return Names()
 

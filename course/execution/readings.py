@@ -24,7 +24,7 @@ class Reading:
     corrected: bool = False
     """A cell that the student added further down replaces what it redefines."""
     as_given: bool = False
-    """The assignment's own cells, as far as they ran, come before any that the student added."""
+    """Given cells come before added ones, and lines above a failure before the rest."""
 
 
 def readings(flow: Dataflow, exercise: str, names: set[str]) -> Iterator[Reading]:
@@ -75,7 +75,7 @@ class Resolver:
             return [line for line in lines if line.index >= index and line.step.kind == "added"]
         if self._reading.as_given:
             given = [line for line in above if line.step.kind != "added"]
-            return [line for line in given if not self._follows_a_failure(line)]
+            return sorted(given, key=self._follows_a_failure)
         return []
 
     def _below(self, name: str, written: list[Line], index: int) -> list[Line]:

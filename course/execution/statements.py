@@ -3,19 +3,23 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 LONGEST_PARSED = 100_000
-MOST_LINES_MENDED = 2000
+MOST_LINES_MENDED = 1000
+MOST_BROKEN = 50
 MOST_CLAUSES = 40
 """How many unindented lines one statement may have, in a cell that does not parse as a whole."""
 BLANK_TOP = re.compile(r"(?:[ \t]*\n)*")
 # The body of these cell magics is ordinary Python.
 TRANSPARENT_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture)[ \t]*$", re.MULTILINE)
 OPENING_LINE = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+UNFINISHED = re.compile("never closed|unterminated triple|EOF")
 
 Position = tuple[int, int]
 """A line and a column."""
@@ -98,23 +102,33 @@ def _parse(source: str) -> list[Statement]:
     return statements
 
 
-def _piece_by_piece(lines: list[str]) -> list[Statement]:
-    """Cut at unindented lines, and take the shortest run of pieces that parses each time."""
+def _piece_by_piece(lines: list[str]) -> Iterator[Statement]:
+    """Cut at unindented lines, and read what lies between the cuts."""
     cuts = [number for number, line in enumerate(lines) if OPENING_LINE.match(line)] + [len(lines)]
-    statements, start = [], 0
-    while start < len(lines):
+    start = broken = 0
+    while start < len(lines) and broken < MOST_BROKEN:
         ends = [cut for cut in cuts if cut > start][:MOST_CLAUSES]
-        errors = []
-        # Last, the first line alone: the one below it may be indented by mistake.
-        for end in (*ends, start + 1):
-            try:
-                statements += _parse("\n" * start + "\n".join(lines[start:end]))
+        statements, start = _next_piece(lines, start, ends)
+        broken += any(each.error for each in statements)
+        yield from statements
+
+
+def _next_piece(lines: list[str], start: int, ends: list[int]) -> tuple[list[Statement], int]:
+    """The statements of the shortest piece that parses, or else a broken one; and its end."""
+
+    def up_to(end: int) -> list[Statement]:
+        return _parse("\n" * start + "\n".join(lines[start:end]))
+
+    errors = []
+    for end in ends:
+        try:
+            return up_to(end), end
+        except SyntaxError as error:
+            errors.append(error.with_traceback(None))
+            if not (UNFINISHED.search(error.msg) or lines[start].startswith("@")):
                 break
-            except SyntaxError as error:
-                errors.append(error.with_traceback(None))
-        else:
-            end = ends[0]
-            text = "\n".join(lines[start:end]).rstrip()
-            statements.append(Statement((start + 1, 0), text, error=errors[0]))
-        start = end
-    return statements
+    # The first line may be whole, and the one below it indented by mistake.
+    with suppress(SyntaxError):
+        return up_to(start + 1), start + 1
+    text = "\n".join(lines[start : ends[0]]).rstrip()
+    return [Statement((start + 1, 0), text, error=errors[0])], ends[0]

@@ -15,12 +15,15 @@ from course.execution.statements import blank_top, statements_in
 @dataclass(frozen=True)
 class _FailedCell:
     failure: Failure
+    cell: str | None
     unreached: frozenset[str]
-    """The names that it would have bound. Any value that they have is an older one."""
+    """The names that it would have bound."""
 
 
 _failed: dict[str, _FailedCell] = {}
 """By the cell's id, and by each name whose latest cell it is."""
+_bound_by: dict[str, str | None] = {}
+"""The id of the cell that gave each name its value."""
 
 
 def watch_cells() -> None:
@@ -32,30 +35,34 @@ def watch_cells() -> None:
 def with_cell_errors(judge: Callable[[], Result], namespace: dict[str, Any]) -> Result:
     """Judge an answer in the light of how its cell last ran."""
     result = judge()
-    keys = [key for key in (*result.reads, f"{result.exercise}-answer") if key in _failed]
-    if not keys:
-        return result
-    unreached = [name for name in keys if name in _failed[name].unreached]
-    # An earlier version would give a green card that no clean run could repeat.
-    if stale := {name: namespace.pop(name) for name in unreached if name in namespace}:
+    failed = {k: _failed[k] for k in (*result.reads, f"{result.exercise}-answer") if k in _failed}
+    unreached = [name for name, cell in failed.items() if name in cell.unreached]
+    # A value from an earlier version of the cell would give a green card that no run could repeat.
+    stale = [name for name in unreached if _bound_by.get(name) == failed[name].cell]
+    if hidden := {name: namespace.pop(name) for name in stale if name in namespace}:
         try:
             result = judge()
         finally:
-            namespace.update(stale)
-    if unreached or result.status == "not attempted":
-        return caused_by(result, _failed[(unreached or keys)[0]].failure)
-    return beside(result, _failed[keys[0]].failure)
+            namespace.update(hidden)
+    missing = [name for name in unreached if name in hidden or name not in namespace]
+    if failed and (missing or result.status == "not attempted"):
+        return caused_by(result, failed[(missing or [*failed])[0]].failure)
+    # A failed copy that left the answer as it was has no bearing on it.
+    own = [cell for key, cell in failed.items() if key not in unreached]
+    return beside(result, own[0].failure) if own else result
 
 
 def _note(run: Any) -> None:
     if run is None or run.info is None:
         return
-    source = run.info.raw_cell
-    keys = {*names_in(source).binds, run.info.cell_id or ""}
+    source, cell = run.info.raw_cell, run.info.cell_id
+    bound = names_in(source).binds
+    keys = {*bound, cell or ""}
     error = run.error_before_exec or run.error_in_exec
     for key in keys:
         _failed.pop(key, None)
     if error is None:
+        _bound_by.update(dict.fromkeys(bound, cell))
         return
     statements = statements_in(source)
     line = (line_in_cell(error) or 1) + len(blank_top(source))
@@ -64,6 +71,7 @@ def _note(run: Any) -> None:
         error, line = broken, broken.lineno or 1
     starts = [each.position[0] for each in statements if each.position[0] <= line]
     stopped = 0 if run.error_before_exec else max(starts, default=0)
-    unreached = [names_of(each).binds for each in statements if each.position[0] >= stopped]
-    cell = _FailedCell(diagnose(error, source, line), frozenset().union(*unreached))
-    _failed.update(dict.fromkeys(keys, cell))
+    rest = (names_of(each).binds for each in statements if each.position[0] >= stopped)
+    unreached = frozenset[str]().union(*rest)
+    _bound_by.update(dict.fromkeys(bound - unreached, cell))
+    _failed.update(dict.fromkeys(keys, _FailedCell(diagnose(error, source, line), cell, unreached)))

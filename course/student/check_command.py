@@ -31,12 +31,19 @@ def check_notebook(notebook: str) -> int:
         state = "still blank" if answer.blank else "written"
         print(f"- {answer.id}: {state}; marked by hand, out of {answer.points:g}")
     print(f"\n{_summary(trial)}")
-    for name in [*_left_behind(trial.results, path.parent), *trial.own_paths]:
+    left_behind = [*_left_behind(trial.results, path.parent), *trial.own_paths]
+    for name in left_behind:
         print(
             f"Your notebook uses {name}, which uploading the notebook would leave behind. Copy "
             "what you need from it into a cell, and delete the line that imports or opens it."
         )
-    return int(any(result.status != "right" for result in trial.results))
+    failing = any(result.status != "right" for result in trial.results)
+    if failing and not left_behind:
+        print(
+            "If one of the others passes in your notebook, it relies on a cell that is unsaved or "
+            "deleted. Save, then use Kernel > Restart Kernel and Run All Cells."
+        )
+    return int(failing)
 
 
 def _summary(trial: Trial) -> str:

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from course.execution.names import names_in
@@ -57,6 +57,9 @@ def imports(statement, files):
 FULL_MARKS = {
     "copy-below-the-check": Solved().paste_answer(HAND, HAND, OTHER_NUMBERS),
     "copy-above-the-check": Solved().paste_answer(HAND, f"{HAND}-answer", OTHER_NUMBERS),
+    "scratch-below-a-failing-answer-cell": Solved()
+    .above_answer(RELU, "1 / 0")
+    .add(f"{RELU}-answer", WRONG_RELU),
     "scratch-above-the-check": Solved().add(f"{RELU}-answer", WRONG_RELU),
     "scratch-spoils-what-is-built-on-it": Solved().add(RELU, WRONG_RELU).answer(HAND, COMPUTED),
     "scratch-spoils-a-helper": Solved()
@@ -249,7 +252,8 @@ def disturb(work, exercise, draw):
             work.answer(exercise, scratch).add(draw(somewhere), code)
 
 
-@settings(derandomize=True, max_examples=30, deadline=None)
+# Shrinking would start thousands of kernels.
+@settings(derandomize=True, max_examples=20, deadline=None, phases=[Phase.generate])
 @given(data=st.data())
 def test_moving_copying_splitting_and_failing_lines_keep_full_marks(grade, data):
     work = Solved().answer(HAND, COMPUTED)

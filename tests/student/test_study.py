@@ -183,14 +183,13 @@ def test_a_feynman_lab_hides_its_answers_and_keeps_what_was_written(work_folder,
     assert len({experiment.outcome(value) for value in experiment.values}) == len(experiment.values)
 
 
-def test_check_passes_a_solved_notebook_and_catches_cells_run_out_of_order(work_folder, capsys):
+def test_check_passes_a_solved_notebook_and_catches_a_deleted_cell(work_folder, capsys):
     notebook = nbformat.read(FIRST.notebook(SOURCE), as_version=4)
     nbformat.write(notebook, "renamed (1).ipynb")
     assert main(["check", "renamed (1).ipynb"]) == 0
 
     answer = next(cell for cell in notebook.cells if cell.id.endswith("-answer"))
-    answer.source = "defined_further_down\n" + answer.source
-    notebook.cells.append(nbformat.v4.new_code_cell("defined_further_down = 1"))
+    answer.source = "row_totals = defined_in_a_deleted_cell"
     nbformat.write(notebook, FIRST.notebook(work_folder))
     assert main(["check", "1"]) == 1
     total = len(exercises_of(FIRST))
