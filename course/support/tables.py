@@ -103,6 +103,8 @@ def read_number(text: str, what: str) -> float:
     compact = re.sub(r"[\s'’٬]", "", unicodedata.normalize("NFKC", text)).replace("٫", ".")
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", compact):
         raise CourseError(f"{what}, {text!r}, could be read two ways. Write it with two decimals.")
+    if re.fullmatch(r"\d([.,]\d+)?E[+-]\d\d?", compact, re.IGNORECASE):
+        return float(compact.replace(",", "."))
     for thousands, point in (",.", ".,"):
         if re.fullmatch(rf"(\d+|[1-9]\d*([{thousands}]\d{{3}})+)([{point}]\d+)?", compact):
             return float(compact.replace(thousands, "").replace(point, "."))

@@ -7,13 +7,13 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from course.grading.intake.download import SYSTEM_LITTER
+from course.grading.intake.download import MAX_FILE_MEGABYTES, SYSTEM_LITTER
 from course.grading.intake.records import Receipt, Records
-from course.grading.intake.worksheet import Standing, updated
+from course.grading.intake.worksheet import Standing, WorksheetRow, updated
 from course.grading.submission import TIMESTAMP_FILE, read_timestamp
 from course.support.files import write_atomically
 
@@ -39,7 +39,7 @@ class Kept:
     @cached_property
     def digest(self) -> str:
         named = ((path.relative_to(self.folder).as_posix(), path) for path in self.files)
-        return digest_of_files((name, path.read_bytes()) for name, path in named)
+        return digest_of_files((name, _content(path)) for name, path in named)
 
     @cached_property
     def stamp(self) -> tuple[datetime | None, str]:
@@ -88,12 +88,20 @@ def current_attempt(records: Records, student: str, folder: Path) -> Kept | None
     elif receipt.source != "Moodle" and _stamped_after(there, receipt):
         there.stored = receipt if there.digest == receipt.digests[-1] else None
     elif receipt.standing is None and (row := records.row(receipt)):
-        # Receipts once kept nothing of the worksheet but the time, in the folder's stamp.
-        standing = updated(Standing(), row, records.zone, downloaded=True)
-        there.stored = replace(
-            receipt, standing=standing if there.time else records.undated(receipt)
-        )
+        there.stored = replace(receipt, standing=_recalled(records, student, there, row))
     return there
+
+
+def _recalled(records: Records, student: str, there: Kept, row: WorksheetRow) -> Standing:
+    """The standing of work whose receipt, from the first version, kept nothing of the worksheet."""
+    standing = updated(Standing(), row, records.zone, downloaded=True)
+    if there.time:
+        return standing
+    # If the row's time is an earlier attempt's stamp, in some zone, it is not this work's.
+    times = [kept.time for kept in earlier_attempts(records, student) if kept.time]
+    offsets = [abs(time - row.time.replace(tzinfo=None)) for time in times if row.time]
+    taken = any(gap <= timedelta(hours=14) and not gap % timedelta(minutes=15) for gap in offsets)
+    return replace(standing, is_unsure=not taken).successor()
 
 
 def earlier_attempts(records: Records, student: str) -> list[Kept]:
@@ -157,6 +165,15 @@ def as_chosen(records: Records, student: str, there: Kept) -> Kept:
 
 def write_timestamp(folder: Path, time: datetime) -> None:
     write_atomically(folder / TIMESTAMP_FILE, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode())
+
+
+def _content(path: Path) -> bytes:
+    """One file that cannot be read must not stop the class. Grading reports it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(min(path.stat().st_size, MAX_FILE_MEGABYTES * 2**20))
+    except OSError:
+        return path.name.encode(errors="replace")
 
 
 def _stamped_after(there: Kept, receipt: Receipt) -> bool:

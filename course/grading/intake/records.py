@@ -100,7 +100,7 @@ class Records:
         row = self.row(receipt)
         if row is None:
             return None
-        return updated(Standing(was_draft=True), row, self.zone, downloaded=False).successor()
+        return updated(Standing(is_unsure=True), row, self.zone, downloaded=False).successor()
 
     @cached_property
     def zone(self) -> ZoneInfo | None:

@@ -21,7 +21,7 @@ CANVAS_NON_STUDENTS = ("", "Points Possible", "Student, Test")
 NAME_COLUMNS = (*FIRST_NAME_COLUMNS, *LAST_NAME_COLUMNS, *FULL_NAME_COLUMNS)
 ANY_ID_COLUMNS = (*ID_COLUMNS, *OTHER_ID_COLUMNS)
 PARTICIPANT = re.compile(r"Participant\s*(\d+)", re.IGNORECASE)
-CANVAS_HEADING = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.DOTALL)
+CANVAS_HEADING = re.compile(r"(?P<title>.*?)\s*[(（](?P<id>\d+)[)）]", re.DOTALL)
 
 
 def read_roster(path: Path, accepted: bool = False) -> Roster:
@@ -34,6 +34,12 @@ def read_roster(path: Path, accepted: bool = False) -> Roster:
             "drafts, times and extensions cannot be read. Set your language in Moodle to English, "
             "download it again, and keep to English until the marks are uploaded."
         )
+    for row in table.rows if not accepted and table.has("Last modified (grade)") else ():
+        if row["Identifier"] and not PARTICIPANT.fullmatch(row["Identifier"]):
+            raise CourseError(
+                f"{path.name}, row {row.number}: the Identifier, {row['Identifier']!r}, is not "
+                "like 'Participant 51'. Download the worksheet again, in English."
+            )
     id_column = next(filter(table.has, ANY_ID_COLUMNS), "")
     if not id_column and not worksheet:
         raise CourseError(
@@ -138,7 +144,7 @@ def _canvas_columns(table: Table) -> list[Column]:
     possible = (r for r in table.rows if "pointspossible" in map(plain_key, r.values))
     maxima = next((row.values for row in possible), [""] * len(table.headings))
     return [
-        Column(heading, found["title"], found["id"], maximum)
+        Column(f"{found['title']} ({found['id']})", found["title"], found["id"], maximum)
         for heading, maximum in zip(table.headings, maxima, strict=True)
         if (found := CANVAS_HEADING.fullmatch(heading)) and not maximum.startswith("(")
     ]

@@ -24,6 +24,7 @@ def note_classes(
     """
     root = Path(coursedir.root)
     ours = Records(root, assignment).rosters
+    ours.archive_own()
     if not coming and (ours.are_archived or not ours.last):
         return
     everyone = [Records(root, each.id) for each in ASSIGNMENTS]

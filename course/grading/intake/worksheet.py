@@ -46,8 +46,8 @@ class Standing:
     hold: str = ""
     stated: str = ""
     """When it was handed in, by Moodle's clock."""
-    was_draft: bool = False
-    """Whether the files were downloaded as a draft, so that `stated` may be of later ones."""
+    is_unsure: bool = False
+    """Whether `stated` may be of later files, as when these were downloaded as a draft."""
     replaces: str = ""
     """The `stated` of the attempt before. A worksheet that still shows it is out of date."""
     extended_until: str = ""
@@ -60,9 +60,9 @@ class Standing:
 
     def successor(self) -> "Standing":
         """The standing of work that replaces this, until a worksheet describes it."""
-        replaces = "" if self.was_draft else self.stated or self.replaces
+        replaces = "" if self.is_unsure else self.stated or self.replaces
         hold = "" if self.hold == SUPERSEDED else self.hold
-        undated = replace(self, stated="", was_draft=False, time_problem=UNDATED)
+        undated = replace(self, stated="", is_unsure=False, time_problem=UNDATED)
         return replace(undated, late=self.late or None, hold=hold, replaces=replaces)
 
 
@@ -85,8 +85,8 @@ def updated(old: Standing, row: WorksheetRow, zone: tzinfo | None, downloaded: b
     if not stated and row.modified.strip("-"):
         problem = f"The worksheet's time {row.modified!r} {UNREADABLE}"
         return replace(new, late=late, time_problem=problem)
-    was_draft = not downloaded and (old.was_draft or old.hold == DRAFT)
-    return replace(new, late=late, stated=stated or old.stated, was_draft=was_draft)
+    is_unsure = not downloaded and (old.is_unsure or old.hold == DRAFT)
+    return replace(new, late=late, stated=stated or old.stated, is_unsure=is_unsure)
 
 
 def in_utc(stated: datetime, zone: tzinfo | None) -> datetime:

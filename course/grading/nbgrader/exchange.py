@@ -60,17 +60,18 @@ class Collect(ExchangeCollect):
         coursedir, student = self.coursedir, latest["username"]
         folder = folder_for(coursedir, coursedir.submitted_directory, student, records.assignment)
         there = current_attempt(records, student, folder)
-        known = [kept.receipt for kept in (*earlier_attempts(records, student), there) if kept]
+        kept = [each for each in (*earlier_attempts(records, student), there) if each]
+        known, stamped = [k.receipt.moment for k in kept], [k.receipt for k in kept if k.time]
+        vacant = there is None or records.is_from_another_class(there.receipt)
         collected = 0
         for record in attempts:
             moment = record["timestamp"].replace(tzinfo=UTC).isoformat()
-            is_new = all(receipt.moment != moment for receipt in known)
-            is_due = record == latest and self._displaces(moment, there)
-            if not (is_new or is_due):
-                continue
             # One that came before an attempt of last term's is last term's too.
-            later = [receipt for receipt in known if receipt.moment >= moment]
+            later = [receipt for receipt in stamped if receipt.moment >= moment]
             roster = min(later, key=lambda receipt: receipt.moment).roster if later else ""
+            is_due = record == latest and (self._displaces(moment, there) or vacant and not later)
+            if moment in known and not is_due:
+                continue
             with tempfile.TemporaryDirectory(dir=coursedir.root, prefix=".collect-") as scratch:
                 copy = self._copy(record, scratch)
                 digest = Kept(copy, copy, None).digest

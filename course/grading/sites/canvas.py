@@ -21,7 +21,8 @@ def canvas_table(sheet: Marksheet, entries: list[Entry], wanted: str | None) -> 
     column = _column(sheet, columns, wanted, sent.column)
     heading = column.heading if column else wanted or _title(sent.column) or sheet.assignment
     maximum = _maximum(column) if column and column.maximum else None
-    sent.column = heading
+    if column or wanted:
+        sent.column = heading
 
     export = Export(
         [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]], sent=sent
@@ -50,31 +51,38 @@ def _column(
     sheet: Marksheet, columns: list[Column], wanted: str | None, remembered: str
 ) -> Column | None:
     """The gradebook's column for this assignment. None if the one that is meant is not listed."""
-    if wanted or remembered:
-        # Canvas keeps a column's id when it is renamed, and its title when the course is copied.
-        name = wanted or remembered
-        fitting = [c for c in columns if name in (c.id, c.heading) or name.endswith(f"({c.id})")]
-        title = wanted or _title(remembered)
-        fitting = fitting or [c for c in columns if c.title == title]
-        fitting = fitting or [c for c in columns if plain_key(c.title) == plain_key(title)]
-        if not fitting:
-            return None
-    elif not columns:
+    name = wanted or remembered
+    fitting = _called(name, columns) if name else []
+    # A remembered column that had an id, and has gone, was last term's.
+    if not columns or (not fitting and name and (wanted or name == _title(name))):
         return None
-    else:
-        others = [each.id for each in ASSIGNMENTS if each.id != sheet.assignment]
-        taken = {Sent.read(sheet.records.folder.with_name(id), SITE).column for id in others}
-        free = [column for column in columns if column.heading not in taken]
-        fitting = [column for column in free if _is_titled_for(sheet.assignment, column)]
-        given_here = [column for column in columns if column.given_here]
-        if not fitting and len(given_here) == 1 and given_here[0] in free:
-            fitting = [c for c in given_here if not any(_is_titled_for(id, c) for id in others)]
+    fitting = fitting or _suggested(sheet, columns)
     if len(fitting) != 1:
         raise CourseError(
             f"It is not clear which of Canvas's columns is {sheet.assignment}. Name it with "
             f"--column. The roster has: {_listed(fitting or columns)}."
         )
     return fitting[0]
+
+
+def _called(name: str, columns: list[Column]) -> list[Column]:
+    """Canvas keeps a column's id when it is renamed, and its title when the course is copied."""
+    by_id = [c for c in columns if name == c.id or name.endswith(f"({c.id})")]
+    titles = (name, _title(name))
+    exact = [c for c in columns if c.title == name] or [c for c in columns if c.title in titles]
+    return by_id or exact or [c for c in columns if plain_key(c.title) == plain_key(name)]
+
+
+def _suggested(sheet: Marksheet, columns: list[Column]) -> list[Column]:
+    """Those titled for the assignment, or else the only one. Never another assignment's."""
+    others = [each.id for each in ASSIGNMENTS if each.id != sheet.assignment]
+    sent = [Sent.read(sheet.records.folder.with_name(id), SITE).column for id in others]
+    taken = [column for name in sent if name for column in _called(name, columns)]
+    taken += [c for c in columns if any(_is_titled_for(id, c) for id in others)]
+    titled = [column for column in columns if _is_titled_for(sheet.assignment, column)]
+    given_here = [column for column in columns if column.given_here]
+    only = given_here if len(given_here) == 1 else []
+    return [column for column in titled or only if column not in taken]
 
 
 def _is_titled_for(assignment: str, column: Column) -> bool:

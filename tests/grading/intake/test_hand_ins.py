@@ -212,3 +212,18 @@ def test_a_roster_is_read_once_for_a_whole_class(desk, monkeypatch):
     for name in names:
         assert hand_ins(records, f"{name}@x.org", desk.folder(f"{name}@x.org"))[-1].time
     assert len(reads) == len(set(reads)) == 2
+
+
+def test_work_replaced_under_the_first_version_does_not_get_the_old_time(desk):
+    receipt = {"source": "Moodle", "moment": "2027-03-04T09:00:00+00:00", "account": "51"}
+    kept = {"w.ipynb": "first", "timestamp.txt": f"{MONDAY_UTC} UTC"}
+    desk.put(desk.records.earlier / ANN / "replaced-a" / LAB, kept)
+    desk.put(desk.folder(ANN), {"w.ipynb": "second"})
+    desk.put(
+        desk.records.folder, {f"receipts/{ANN}.json": json.dumps(receipt | {"digests": ["0"]})}
+    )
+    desk.put(desk.records.folder, {"roster.csv": sheet()})
+    desk.take(None, sheet())
+    assert facts(desk.last(ANN)) == (None, None, True, False)
+    desk.take(None, sheet(LATE, ON_WEDNESDAY))
+    assert [attempt.time for attempt in desk.hand_ins(ANN)] == [MONDAY_UTC, WEDNESDAY_UTC]

@@ -60,6 +60,7 @@ def test_a_blackboard_grade_centre_file_is_a_roster(tmp_path):
     ("text", "cause"),
     [
         ("name,mark\nx,1\n", "needs a column called id"),
+        (MOODLE_WORKSHEET.replace("Participant 52", "52"), "row 3: the Identifier, '52', is not"),
         ("id,name\n", "lists no students"),
         ("id,name\na,One\nA,Two\n", "rows 2 and 3: two students have the id"),
         ("id,name\n,One\n", "row 2: the student has no id"),

@@ -26,7 +26,7 @@ def upload(desk, site, totals, column=None, assignment=LAB):
 @pytest.mark.parametrize(
     ("written", "worth"),
     [("100.00", 100), ("100,00", 100), ("39", 39), ("1,200.00", 1200), ("1.200,00", 1200)]
-    + [("1\u202f200,00", 1200), ("١٠٠٫٠٠", 100), ("7.5", 7.5)],
+    + [("1\u202f200,00", 1200), ("١٠٠٫٠٠", 100), ("7.5", 7.5), ("1.00E+02", 100)],
 )
 def test_marks_and_corrections_land_on_the_columns_own_scale(desk, written, worth):
     desk.take(None, gradebook({"First lab (555)": written}))
@@ -80,6 +80,16 @@ def test_with_no_column_known_the_mark_is_right_whatever_it_is_worth(desk, assig
     site = Canvas(dict(assignments))
     assert "percentages" in upload(desk, site, {"ann": 38}, "Lab")
     assert site.scores == {(1, 101): score}
+
+
+def test_a_column_is_looked_for_again_in_each_new_gradebook(desk):
+    site = Canvas({5: ("Lab（one）", 10), 6: ("Practical", 20)})
+    desk.take(None, "id,lms_user_id\nann,101\n")
+    exported(desk, canvas_table, {"ann": 39}, None)
+    for heading in ("Lab（one）（5）", "Practical (6)"):
+        desk.take(None, gradebook({heading: "10" if "Lab" in heading else "20"}))
+        upload(desk, site, {"ann": 39})
+    assert site.scores == {(5, 101): 10, (6, 101): 20}
 
 
 def test_a_mark_that_was_sent_and_is_now_withheld_is_named(desk):

@@ -154,3 +154,11 @@ def test_last_terms_attempts_stay_last_terms(desk, inbox, roster_first):
     inbox.collect()
     desk.take(None, "id\na\nx\ny\n")
     assert (desk.attempts("a"), desk.last("a").hold) == (["new"], "")
+
+
+def test_last_terms_file_does_not_keep_out_this_terms_by_its_date(desk, inbox):
+    desk.take({"a.ipynb": "old"}, "id\na\nb\nc\n")
+    desk.take(None, "id\na\nx\ny\n")
+    inbox.submit("new", day(1))
+    inbox.collect()
+    assert (desk.attempts("a"), desk.last("a").hold) == (["new"], "")
