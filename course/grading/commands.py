@@ -120,7 +120,11 @@ def open_course() -> CourseDirectory:
             f"Run this from the course folder, the one that holds {CONFIG_FILE}"
             + (f": {above}" if above else ". To try grading without one, run `course demo`.")
         )
-    return load_course(Path.cwd())
+    coursedir = load_course(Path.cwd())
+    source = coursedir.source_directory
+    if not Path(coursedir.root, source).is_dir():  # A student's work folder has settings too.
+        raise CourseError(f"There is no {source}/ here. Run this from the course folder.")
+    return coursedir
 
 
 def _open_graded(coursedir: CourseDirectory, assignment: str) -> AbstractContextManager[Marksheet]:

@@ -12,6 +12,7 @@ from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 
+from course.cli import main
 from course.grading.course_folder import load_course
 from course.student.workspace import start
 from tests.grading.intake.desk import LAB
@@ -162,3 +163,8 @@ def test_last_terms_file_does_not_keep_out_this_terms_by_its_date(desk, inbox):
     inbox.submit("new", day(1))
     inbox.collect()
     assert (desk.attempts("a"), desk.last("a").hold) == (["new"], "")
+
+
+def test_the_students_settings_do_not_make_a_course_folder(work_folder, capsys):
+    assert main(["grade", LAB]) == 2
+    assert "Run this from the course folder" in capsys.readouterr().err
