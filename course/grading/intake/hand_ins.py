@@ -28,6 +28,7 @@ class HandIn:
     """An extension that the site has granted."""
     hold: str = ""
     """Why it cannot have a final mark, such as being a draft, and what would release it."""
+    of_another_class: bool = False
 
 
 def hand_ins(records: Records, student: str, submitted: Path) -> list[HandIn]:
@@ -41,7 +42,14 @@ def hand_ins(records: Records, student: str, submitted: Path) -> list[HandIn]:
     if there is None:
         return [HandIn(submitted)]
     if records.is_from_another_class(there.receipt):
-        return [HandIn(submitted, *there.stamp, hold=_another_class(records, submitted))]
+        return [
+            HandIn(
+                submitted,
+                *there.stamp,
+                hold=_another_class(records, submitted),
+                of_another_class=True,
+            )
+        ]
     earlier = [
         kept
         for kept in earlier_attempts(records, student)

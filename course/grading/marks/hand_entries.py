@@ -1,10 +1,12 @@
-"""What becomes of hand marks, comments and flags when the work or the questions change.
+"""What becomes of what a person entered when the work, the questions or the class change.
 
 None is ever deleted. One that may no longer fit waits to be confirmed, or is shelved.
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
+from course.grading.intake.rosters import Rosters
 from course.grading.marks.ledger import ShelvedComment, ShelvedMark
 from course.grading.marks.stored import Stored
 
@@ -43,6 +45,18 @@ def follow_maximum(stored: Stored, key: str, old: float, new: float) -> None:
     if given_out_of.get(key) == new:
         grade.needs_manual_grade = False
         del given_out_of[key]
+
+
+def follow_class(stored: Stored, rosters: Rosters) -> None:
+    """An extension does not go with a student who resits into the next term."""
+    ledger = stored.ledger
+    if rosters.is_another_class(ledger.roster):
+        shelved = ledger.shelved_extensions
+        if stored.extension:
+            shelved[ledger.roster] = stored.extension.total_seconds()
+        ours = next((name for name in shelved if not rosters.is_another_class(name)), None)
+        stored.extension = timedelta(seconds=shelved.pop(ours)) if ours else None
+    ledger.roster = rosters.current
 
 
 def shelve_mark(stored: Stored, key: str, out_of: float) -> None:

@@ -43,6 +43,10 @@ class Ledger:
     """By cell key, the old maximum of a hand mark that is in doubt only because that changed."""
     shelved_marks: dict[str, ShelvedMark] = field(default_factory=dict)
     shelved_comments: list[ShelvedComment] = field(default_factory=list)
+    roster: str = ""
+    """The roster that was current when it was last read."""
+    shelved_extensions: dict[str, float] = field(default_factory=dict)
+    """In seconds, by the roster of the class in which each was granted."""
     last_mark: float | None = None
     """The mark before any move that has yet to be listed."""
     last_out_of: float = 0

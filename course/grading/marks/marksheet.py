@@ -16,6 +16,7 @@ from course.grading.intake.hand_ins import HandIn, hand_ins
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster, Student, gradebook_roster
 from course.grading.marks.gradebook import open_gradebook, writing
+from course.grading.marks.hand_entries import follow_class
 from course.grading.marks.lateness import LatePolicy
 from course.grading.marks.outcome import Outcome
 from course.grading.marks.questions import update_questions
@@ -84,14 +85,21 @@ class Marksheet:
         only = next(iter(students)) if len(students) == 1 else None
         stored = self.stored(only)
         people = [enrolled.get(id) or listed.get(id) or Student(id) for id in sorted(students)]
-        work = {each.id: self._work(each.id, stored.get(each.id)) for each in people}
+        work: dict[str, Work] = {}
+
+        def read(student: Student, stored: Stored | None) -> Entry:
+            if stored:
+                follow_class(stored, self.records.rosters)
+            if student.id not in work:
+                work[student.id] = self._work(student.id, stored)
+            return self._entry(student, work[student.id], stored)
 
         before = copy.deepcopy(stored)
-        entries = [self._entry(each, work[each.id], stored.get(each.id)) for each in people]
+        entries = [read(each, stored.get(each.id)) for each in people]
         if stored != before:
             # Again under the lock, as a marker may have saved something meanwhile.
             with self.changing(only) as stored:
-                entries = [self._entry(each, work[each.id], stored.get(each.id)) for each in people]
+                entries = [read(each, stored.get(each.id)) for each in people]
         return entries
 
     def entry(self, student: str) -> Entry:
@@ -176,6 +184,9 @@ class Marksheet:
             entry.problems = ["Nothing was handed in."]
             if any(self.records.unmatched.glob("*")):
                 entry.problems = ["No work found. It may be among the unmatched files."]
+            return entry
+        if work.attempt and work.attempt.of_another_class:
+            entry.problems = [work.attempt.hold]
             return entry
         attempt = work.attempt or HandIn(Path(), stored.timestamp if stored else None)
         lateness = self._policy.lateness(student.id, attempt, stored.extension if stored else None)

@@ -115,8 +115,9 @@ def changing_stored(
             for key, row in getattr(new, part).items():
                 if row != getattr(old, part)[key]:
                     changes[_TABLES[type(row)]].append(asdict(row))
-        if new.timestamp != old.timestamp:
-            changes[api.SubmittedAssignment].append({"id": new.id, "timestamp": new.timestamp})
+        if (new.timestamp, new.extension) != (old.timestamp, old.extension):
+            times = {"timestamp": new.timestamp, "extension": new.extension}
+            changes[api.SubmittedAssignment].append({"id": new.id, **times})
         if new.ledger != old.ledger:
             gradebook.db.execute(delete(LEDGERS).where(LEDGERS.c.submission_id == new.id))
             row = {"submission_id": new.id, "ledger": new.ledger.to_json()}

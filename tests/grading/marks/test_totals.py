@@ -115,6 +115,26 @@ def test_a_penalty_follows_hand_marks_extensions_and_the_due_date_with_no_run(ro
     assert room.grade().ran == set()
 
 
+def test_an_extension_stays_with_the_class_that_it_was_granted_in(room):
+    def enrol(*students):
+        (room.root / "class.csv").write_text("\n".join(["id", *students]), encoding="utf-8")
+        room.course("grade", "1", "--roster", "class.csv")
+
+    room.configure(ZERO)
+    enrol("early", "late")
+    room.extend("late", days=30)
+    assert room.totals() == {"early": 12, "late": 10}
+    enrol("late", "newcomer")
+    row = room.export()["late"]
+    assert (row["total"], row["marks_so_far"]) == ("", "") and "another term" in row["notes"]
+    enrol("early", "late")
+    assert room.totals() == {"early": 12, "late": 10}
+    enrol("late", "newcomer")
+    room.hand_in("late", Work().add("x = 1"), DUE + timedelta(days=2))
+    room.grade().mark("late", 4)
+    assert room.totals() == {"late": 0, "newcomer": None}
+
+
 def test_an_instructors_own_penalty_plugin_is_used(room):
     room.configure(TENTH_A_DAY)
     room.hand_in("early", Work().add("x = 1"), DUE + timedelta(hours=30))
