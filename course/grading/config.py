@@ -5,10 +5,15 @@ from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
 from course.grading.marks.gradebook import put_alembic_on_path
-from course.grading.nbgrader import marking_commands, release, validate  # noqa: F401 - they wrap nbgrader
+from course.grading.nbgrader import (  # noqa: F401 - they wrap nbgrader
+    formgrader,
+    formgrader_lists,
+    marking_commands,
+    release,
+    validate,
+)
 from course.grading.nbgrader.exchange import configure_exchange
 from course.grading.nbgrader.starters import WriteStarters
-from course.grading.pages import configure_pages
 
 
 def configure(c: Config) -> None:
@@ -19,4 +24,3 @@ def configure(c: Config) -> None:
     put_alembic_on_path()
     c.Grading.enabled = True
     configure_exchange(c)
-    configure_pages(c)

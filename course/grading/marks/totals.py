@@ -57,6 +57,8 @@ class Entry:
     """By cell key."""
     so_far: float | None = None
     """After any late penalty. None if there are no current results."""
+    earned: dict[str, float] = field(default_factory=dict)
+    """By notebook, before any penalty."""
     penalties: dict[str, float] = field(default_factory=dict)
     """By notebook."""
     submitted: datetime | None = None
@@ -109,6 +111,7 @@ def add_up(
     for mark in entry.marks:
         if mark.score is not None:
             earned[mark.notebook] += (mark.score - mark.extra_credit) * scale + mark.extra_credit
+    entry.earned = dict(earned)
     # As in nbgrader, the plugin is asked about each notebook.
     entry.penalties = {notebook: penalty(score) for notebook, score in earned.items()}
     entry.so_far = round(sum(earned.values()) - entry.penalty, 6)

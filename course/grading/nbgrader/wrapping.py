@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, wraps
+from operator import attrgetter
 from typing import Any
 
 from nbgrader.converters import NbGraderException
@@ -11,7 +12,9 @@ from course.errors import CourseError
 Stock = Callable[..., Any]
 
 
-def instead_of(owner: type, name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def instead_of(
+    owner: type, name: str, config_of: Callable[[Any], Any] = attrgetter("config")
+) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Call the decorated function in place of the method, as `ours(self, stock, *arguments)`.
 
     `stock` is nbgrader's own method, bound. It alone runs unless the configuration is ours.
@@ -21,7 +24,7 @@ def instead_of(owner: type, name: str) -> Callable[[Callable[..., Any]], Callabl
     def install(ours: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(theirs)
         def method(self: Any, *arguments: Any, **options: Any) -> Any:
-            if not self.config.Grading.get("enabled"):
+            if not config_of(self).Grading.get("enabled"):
                 return theirs(self, *arguments, **options)
             return ours(self, partial(theirs, self), *arguments, **options)
 
