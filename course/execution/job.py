@@ -62,6 +62,8 @@ class Step:
 class Job:
     steps: list[Step]
     files: dict[str, bytes] = field(default_factory=dict)
+    evidence: dict[str, str] = field(default_factory=dict)
+    """By cell id, code to run after the steps for its output alone."""
 
 
 @dataclass

@@ -19,12 +19,16 @@ START_SECONDS = 300
 MOST_RESTARTS = 25
 LONGEST_CAUSE = 300
 ASSISTED = "Marked with working versions of your earlier functions, since one of yours was stopped."
+# The marker wants to see whatever can be drawn, from work that is wrong as well.
+WAIT_FOR_NO_CHECK = "import course; course.passed = lambda *exercises: True"
 
 
 def run_job(job: Job, limits: Limits, start_kernel: Callable[[], Kernel]) -> Run:
     runner = _Runner(job, limits, start_kernel)
     try:
-        return runner.run()
+        run = runner.run()
+        runner.show_evidence()
+        return run
     finally:
         runner.drop_kernel()
 
@@ -207,3 +211,22 @@ class _Runner:
         text = text.encode(errors="replace").decode()
         if text not in self._run.flags:
             self._run.flags.append(text)
+
+    def show_evidence(self) -> None:
+        """Run the cells that are only for the marker. They leave outputs, and never a flag."""
+        for cell, source in self._job.evidence.items():
+            try:
+                kernel = self._ready_kernel()
+            except _OutOfTime as reason:
+                self._run.outputs[cell] = [("error", f"Not run: the notebook {reason}.")]
+                continue
+            reply = kernel.ask("run", self._limits.cell_seconds, source=WAIT_FOR_NO_CHECK)
+            if not reply.trouble:
+                reply = kernel.ask("run", self._limits.cell_seconds, source=source)
+            outputs = self._run.outputs[cell] = read_outputs(reply.content.get("outputs"))
+            if reply.trouble:
+                outputs.append(("error", f"Stopped: this cell {reply.trouble}."))
+            else:
+                self._history.append(source)
+            if reply.fatal:
+                self.drop_kernel()

@@ -15,7 +15,7 @@ from course.execution.job import Limits, Setting
 from course.execution.names import imports_in
 
 Cell = dict[str, Any]
-OPTIONAL_TAGS = {"demo", "lab"}
+OPTIONAL_TAGS = {"demo", "lab", "evidence"}
 CHECK_CALL = re.compile(
     r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
     r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?\)\s*"
@@ -43,6 +43,11 @@ def is_locked(cell: Cell) -> bool:
 def is_optional(cell: Cell) -> bool:
     tags = cell["metadata"].get("tags", ())
     return cell["cell_type"] == "code" and not marks_of(cell) and bool(OPTIONAL_TAGS & set(tags))
+
+
+def is_evidence(cell: Cell) -> bool:
+    """A demonstration whose output the marker needs. No mark waits for it or rests on it."""
+    return is_optional(cell) and "evidence" in cell["metadata"]["tags"]
 
 
 def name_of(cell: Cell) -> str:

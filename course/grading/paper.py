@@ -1,6 +1,7 @@
 """One student's attempt on its way through grading: what to run, and what the run amounts to."""
 
 from course.errors import CourseError
+from course.execution.evidence import with_evidence
 from course.execution.fingerprint import digest_of
 from course.execution.job import Job, Run
 from course.execution.preparation import prepare
@@ -39,7 +40,7 @@ class Paper:
         self._content = digest_of([cell for cell in cells if cell[1]], submission.file_digests())
         origin = scheme.history.origin(saved, name, template)
         prepared = prepare(saved, submission.files, template, scheme.secret, origin.newer)
-        self.job, self._cells = prepared.job, prepared.cells
+        self.job, self._cells = with_evidence(prepared, template)
         outcome.files, outcome.repairs = [submission.name], prepared.repairs
         outcome.flags += prepared.flags
         lacking = prepared.not_in_copy

@@ -1,0 +1,34 @@
+"""Demonstrations tagged `evidence`, which grading runs so that the marker sees what they show.
+
+They run once every mark is settled, so nothing that they do can change one.
+"""
+
+from dataclasses import replace
+
+from course.execution.job import Job
+from course.execution.plan import plan
+from course.execution.preparation import Prepared
+from course.execution.repair import Placed
+from course.execution.saved_notebook import Submitted
+from course.execution.template import Cell, Template, is_evidence, name_of
+
+
+def with_evidence(prepared: Prepared, template: Template) -> tuple[Job, list[Placed]]:
+    """The job with its evidence, and the cells with any that the student deleted put at the end."""
+    insisted = [{**cell, "metadata": {}} if is_evidence(cell) else cell for cell in template.cells]
+    wanted = _planned(insisted) - _planned(template.cells)
+    # One that the student has edited, or relies on, has run in its place already.
+    wanted -= {step.cell for step in prepared.job.steps}
+    evidence = [cell for cell in template.cells if name_of(cell) in wanted]
+    present = {name_of(cell.original) for cell in prepared.cells if cell.original}
+    deleted = [_untouched(cell) for cell in evidence if name_of(cell) not in present]
+    job = replace(prepared.job, evidence={name_of(cell): cell["source"] for cell in evidence})
+    return job, [*prepared.cells, *deleted]
+
+
+def _planned(cells: list[Cell]) -> set[str]:
+    return {step.cell for step in plan([*map(_untouched, cells)], None)}
+
+
+def _untouched(cell: Cell) -> Placed:
+    return Placed(Submitted(cell["cell_type"], cell["source"]), cell)
