@@ -1,8 +1,9 @@
 """A student's feedback: one page that needs no other file, and gives away no test or solution."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import nbformat
 
 from course.checking.result import Result
 from course.execution.fingerprint import digest_of, folder_digest
@@ -39,7 +40,7 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     path = sheet.folder(coursedir.feedback_directory, student) / f"{sheet.assignment}.html"
     made_from = digest_of(entry, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
     if not path.exists() or made_from.encode() not in path.read_bytes():
-        cells = json.loads(graded.read_bytes())["cells"] if entry.marks else []
+        cells = nbformat.reader.reads(graded.read_bytes()).cells if entry.marks else []
         sections = _sections(sheet.assignment, cells, entry)
         values = {"title": sheet.title, "entry": entry, "made_from": made_from}
         write_atomically(path, render("feedback.html", sections=sections, **values).encode())
