@@ -3,6 +3,7 @@
 
 python3 run.py               build .venv if need be, then open the course
 python3 run.py setup         only build .venv
+python3 run.py --version     show the version
 python3 run.py test [ARGS]   build it with the test tools, then run pytest
 python3 run.py COMMAND ...   build it, then run `course COMMAND ...` (try: progress, check, grade)
 """
@@ -22,6 +23,7 @@ import hashlib
 import os
 import signal
 import subprocess
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -75,6 +77,10 @@ def main(arguments):
     command = arguments[0] if arguments else "start"
     if command in ("-h", "--help"):
         print(__doc__)
+        return 0
+    if command == "--version":
+        project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+        print("course " + project["version"])
         return 0
     if command == "test":
         build(["requirements.txt", "requirements-dev.txt"])

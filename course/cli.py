@@ -30,8 +30,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
+class _Version(argparse.Action):
+    """argparse's own action needs the version in advance, and finding it would slow `--help`."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"course {version('keras-course')}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="course", description="Deep learning with Keras 3.")
+    parser.add_argument(
+        "--version",
+        action=_Version,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="show the installed version",
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_student_commands(commands)
     _add_instructor_commands(commands)
@@ -53,11 +70,16 @@ def _add_student_commands(commands: Any) -> None:
     }
 
     start = _command(
-        commands, "start", "course.student.workspace:start", "open the course in JupyterLab"
+        commands,
+        "start",
+        "course.student.workspace:start",
+        "update your notebooks, keeping your work, and open them in JupyterLab",
     )
     start.add_argument("folder", **folder)
     start.add_argument("--no-browser", action="store_true", help="print the address instead")
-    start.add_argument("--copy-only", action="store_true", help="stop after copying the notebooks")
+    start.add_argument(
+        "--copy-only", action="store_true", help="only copy and update the notebooks"
+    )
 
     progress = _command(
         commands,

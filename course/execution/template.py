@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from course.errors import CourseError
 from course.execution.fingerprint import PACKAGE, digest_of
 from course.execution.job import Limits, Setting
 from course.execution.names import imports_in
+from course.execution.stamp import Earlier, stamp_in
 
 Cell = dict[str, Any]
 OPTIONAL_TAGS = {"demo", "lab", "evidence"}
@@ -60,6 +61,22 @@ def text_digest(source: str) -> str:
     return digest_of(source.strip())[:10]
 
 
+def texts_of(cells: Iterable[Cell]) -> dict[str, str]:
+    """Each cell's name, and a digest of its text."""
+    named = (cell for cell in cells if marks_of(cell) or "id" in cell)
+    return {name_of(cell): text_digest("".join(cell["source"])) for cell in named}
+
+
+def headings_above(cells: Iterable[Cell]) -> Iterator[str]:
+    """For each cell, the last heading in it or before it."""
+    heading = ""
+    for cell in cells:
+        if cell["cell_type"] == "markdown" and not is_answer(cell):
+            prose = re.sub(r"(?s)```.*?```", "", cell["source"])
+            heading = [heading, *re.findall(r"(?m)^#+ +(.+)", prose)][-1].replace("`", "")
+        yield heading
+
+
 @dataclass
 class Template:
     assignment: Assignment
@@ -68,6 +85,8 @@ class Template:
     for_marker: dict[str, Cell] = field(default_factory=dict)
     """Locked cells as the person marking sees them, with their mark schemes."""
     files: dict[str, bytes] = field(default_factory=dict)
+    earlier: Earlier = field(default_factory=Earlier)
+    """How the earlier releases differed, so that their untouched cells are not taken for edits."""
 
     def __post_init__(self) -> None:
         for cell in filter(is_check, self.cells):
@@ -86,7 +105,8 @@ class Template:
         folder = assignment.notebook(release).parent
         others = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".ipynb"]
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(others)}
-        return cls(assignment, cells, notebook["metadata"], files=files)
+        earlier = Earlier.read(stamp_in(notebook))
+        return cls(assignment, cells, notebook["metadata"], files=files, earlier=earlier)
 
     def setting(self, limits: Limits, private: tuple[str, ...] = ()) -> Setting:
         exercises = tuple(name_of(cell) for cell in self.cells if is_check(cell))

@@ -14,7 +14,8 @@ from nbgrader.coursedir import CourseDirectory
 from course.errors import CourseError
 from course.execution.fingerprint import digest_of
 from course.execution.saved_notebook import SavedNotebook
-from course.execution.template import Cell, Template, marks_of, name_of, text_digest
+from course.execution.stamp import make_stamp
+from course.execution.template import Cell, Template, marks_of, name_of, text_digest, texts_of
 from course.grading.course_folder import folder_for
 from course.support.files import write_atomically
 
@@ -34,10 +35,7 @@ class Release:
 
     @classmethod
     def of(cls, notebook: str, cells: Sequence[Cell], stamped: bool = True) -> "Release":
-        named = (cell for cell in cells if marks_of(cell) or "id" in cell)
-        return cls(
-            notebook, {name_of(c): text_digest("".join(c["source"])) for c in named}, stamped
-        )
+        return cls(notebook, texts_of(cells), stamped)
 
     @property
     def id(self) -> str:
@@ -71,13 +69,8 @@ class History:
 
     def stamp(self, release: Release) -> dict[str, Any]:
         """A released notebook's metadata. `earlier` tells an untouched old cell from an edit."""
-        earlier: dict[str, set[str]] = {}
-        for old in self._of(release.notebook):
-            for name, text in old.cells.items():
-                if release.cells.get(name) != text:
-                    earlier.setdefault(name, set()).add(text)
-        stamp = {"assignment": self._assignment, "release": release.id}
-        return stamp | {"earlier": {name: sorted(texts) for name, texts in earlier.items()}}
+        history = {old.id: old.cells for old in self._of(release.notebook)}
+        return {"assignment": self._assignment, **make_stamp(release.id, release.cells, history)}
 
     def origin(self, saved: SavedNotebook, notebook: str, template: Template) -> Origin:
         """Go by the copy's stamp or, where it has none that is known, by the cells that it has."""

@@ -11,8 +11,10 @@ from nbgrader.utils import chdir, find_all_files
 
 from course.assignments import Assignment
 from course.errors import CourseError
+from course.execution.stamp import Earlier
 from course.execution.template import Template, is_locked, name_of
 from course.grading.course_folder import source_notebook
+from course.grading.releases import History, Release
 
 
 def read_template(coursedir: CourseDirectory, assignment: Assignment) -> Template:
@@ -34,4 +36,6 @@ def read_template(coursedir: CourseDirectory, assignment: Assignment) -> Templat
         cell.setdefault("id", f"cell-{number}")
     others = map(Path, find_all_files(str(path.parent), [*coursedir.ignore, "*.ipynb"]))
     files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in sorted(others)}
-    return Template(assignment, notebook.cells, notebook.metadata, for_marker, files)
+    stamp = History(coursedir, assignment.id).stamp(Release.of(path.stem, notebook.cells))
+    earlier = Earlier.read(stamp)
+    return Template(assignment, notebook.cells, notebook.metadata, for_marker, files, earlier)

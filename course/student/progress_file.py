@@ -10,6 +10,7 @@ from course.errors import CourseError
 from course.support.files import write_atomically
 
 PROGRESS_FILE = ".course-progress.json"
+REVIEW_FOLDER = "review"
 VERSION = 1
 
 

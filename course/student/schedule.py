@@ -6,10 +6,15 @@ from pathlib import Path
 from course.assignments import ASSIGNMENTS, Assignment
 from course.checking.result import Result
 from course.exercises import drills_of, exercises_of
-from course.student.progress_file import Progress, Review, changing_progress, enclosing_work_folder
+from course.student.progress_file import (
+    REVIEW_FOLDER,
+    Progress,
+    Review,
+    changing_progress,
+    enclosing_work_folder,
+)
 
 GAPS_IN_DAYS = (1, 3, 7, 14, 30)
-REVIEW_FOLDER = "review"
 
 
 def reschedule(progress: Progress, key: str, right: bool, today: date) -> None:

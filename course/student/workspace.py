@@ -1,4 +1,4 @@
-"""The student's work folder: filling it, opening it and resetting a notebook in it."""
+"""The student's work folder: updating it, opening it and resetting a notebook in it."""
 
 import os
 import signal
@@ -7,10 +7,11 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from course.assignments import ASSIGNMENTS, RELEASE, find_assignment
+from course.assignments import RELEASE, find_assignment
 from course.errors import CourseError
 from course.student.earlier_copies import keep_copy
 from course.student.progress_file import PROGRESS_FILE, create_progress, enclosing_work_folder
+from course.student.update import update_folder
 from course.support.files import write_atomically
 
 PAGES = Path(__file__).parent / "pages"
@@ -33,14 +34,9 @@ def existing_work_folder(given: Path | None) -> Path:
 def start(folder: Path | None, no_browser: bool = False, copy_only: bool = False) -> int:
     folder = work_folder(folder)
     _refuse_course_folders(folder)
-    originals = {each.notebook(folder): each.notebook(RELEASE) for each in ASSIGNMENTS}
-    originals |= {folder / page.name: page for page in PAGES.iterdir() if page.is_file()}
-    missing = [copy for copy in originals if not os.path.lexists(copy)]
-    for copy in missing:
-        write_atomically(copy, originals[copy].read_bytes())
+    update_folder(folder, RELEASE, PAGES, say=print)
     create_progress(folder)
-    kept = len(originals) - len(missing)
-    print(f"Your work is in {folder} ({len(missing)} files copied, {kept} left as they were).")
+    print(f"Your work is in {folder}")
     return 0 if copy_only else _open_jupyterlab(folder, no_browser)
 
 

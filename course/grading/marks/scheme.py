@@ -1,7 +1,6 @@
 """What an assignment is marked by, as it stands in `source/` now."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +11,15 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import ASSIGNMENTS, find_assignment
 from course.execution.fingerprint import PACKAGE, digest_of, package_digest
-from course.execution.template import Cell, Template, is_answer, is_check, marks_of, name_of
+from course.execution.template import (
+    Cell,
+    Template,
+    headings_above,
+    is_answer,
+    is_check,
+    marks_of,
+    name_of,
+)
 from course.grading.private_state import course_secret
 from course.grading.releases import History
 from course.grading.settings import limits_for
@@ -97,12 +104,9 @@ def _library_versions() -> list[str]:
 
 def _items(notebook: str, template: Template) -> Iterator[Item]:
     """The marked cells in order, each named after the heading above it."""
-    heading, uses = "", Counter[str]()
-    for cell in template.cells:
+    uses = Counter[str]()
+    for cell, heading in zip(template.cells, headings_above(template.cells), strict=True):
         role = marks_of(cell)
-        if cell["cell_type"] == "markdown" and not is_answer(cell):
-            prose = re.sub(r"(?s)```.*?```", "", cell["source"])
-            heading = [heading, *re.findall(r"(?m)^#+ +(.+)", prose)][-1].replace("`", "")
         if role.get("grade") or role.get("task"):
             name, points = name_of(cell), float(role.get("points", 0))
             title = name if not heading else f"{heading} ({name})" if uses[heading] else heading
