@@ -9,6 +9,7 @@ from course.execution.repair import Placed, repair
 from course.execution.saved_notebook import SavedNotebook
 from course.execution.side_files import lay_out
 from course.execution.template import Template
+from course.execution.updating import brought_forward
 
 
 @dataclass
@@ -31,7 +32,8 @@ def prepare(
     newer: Collection[str] = (),
 ) -> Prepared:
     """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
-    repaired = repair(saved.cells, template, newer)
+    cells = brought_forward(saved, template.cells, template.earlier).values()
+    repaired = repair(list(cells), template, newer)
     flags = prying(repaired.cells)
     if not repaired.recognised:
         flags.append("None of its cells is this assignment's. Is it the right file?")

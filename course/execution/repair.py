@@ -47,17 +47,31 @@ class Repaired:
 
 def repair(submitted: list[Submitted], template: Template, newer: Collection[str] = ()) -> Repaired:
     """`newer` names the template's cells that the student's release did not have."""
-    return _Mender(submitted, template, newer).mend()
+    return _Mender(submitted, template.cells, newer).mend()
+
+
+def match_cells(
+    submitted: list[Submitted], originals: list[Cell], sought: Collection[str]
+) -> list[Placed]:
+    """Only tell which cell is which. The answers in `sought` are looked for in other cells too."""
+    return _Mender(submitted, originals, ()).match(sought)
 
 
 class _Mender:
     def __init__(
-        self, submitted: list[Submitted], template: Template, newer: Collection[str]
+        self, submitted: list[Submitted], originals: list[Cell], newer: Collection[str]
     ) -> None:
-        self._template, self._newer = template.cells, frozenset(newer)
+        self._template, self._newer = originals, frozenset(newer)
         self._cells = [Placed(content) for content in submitted]
         self._found: dict[str, Placed] = {}
         self._notes: dict[str, list[str]] = defaultdict(list)
+
+    def match(self, sought: Collection[str]) -> list[Placed]:
+        self._identify()
+        for index, original in enumerate(self._template):
+            if is_answer(original) and name_of(original) in sought:
+                self._find_answer(index)
+        return self._cells
 
     def mend(self) -> Repaired:
         self._identify()
