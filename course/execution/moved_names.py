@@ -128,7 +128,7 @@ def _parse(code: bytes) -> ast.Module:
     for _ in range(MOST_LINES_SKIPPED):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(b"\n".join(lines).decode(errors="replace"))
+                return ast.parse(b"\n".join(lines).decode())
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
             line = lines[index]
@@ -150,7 +150,8 @@ def _imports_and_uses(tree: ast.Module) -> list[ast.Import | ast.ImportFrom | as
         elif isinstance(node, ast.Attribute) and node not in inner:
             owner: ast.expr = node
             while isinstance(owner, ast.Attribute):
-                inner.add(owner := owner.value)
+                owner = owner.value
+                inner.add(owner)
             if isinstance(owner, ast.Name):
                 found.append(node)
     return sorted(found, key=lambda node: (node.lineno, node.col_offset))

@@ -128,7 +128,8 @@ class _Merger:
 
     def _as_stored(self, cell: Submitted) -> Cell:
         """The cell with its outputs, attachments and metadata, and its text brought forward."""
-        return {**self._stored[cell], "source": self._forward[cell].source}
+        source = self._forward[cell].source
+        return self._stored[cell] | ({"source": source} if source != cell.source else {})
 
     def _was_removed(self, cell: Submitted) -> bool:
         if cell not in self._forward:

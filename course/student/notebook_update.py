@@ -67,7 +67,7 @@ def with_imports_moved(content: bytes) -> bytes:
 
 def is_another_edition(content: bytes, originals: Iterable[Path]) -> bool:
     """Whether a copy with no stamp has a read-only cell that was released, but never by us."""
-    known = set()
+    known: set[str] = set()
     for original in originals:
         notebook = _read(original.read_bytes())
         known.update(
@@ -103,11 +103,12 @@ def _read(content: bytes) -> nbformat.NotebookNode:
 
 
 def _whole(cell: dict[str, Any]) -> dict[str, Any]:
-    blank = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
+    if cell["cell_type"] == "code":
+        cell = {"outputs": [], "execution_count": None, **cell}
     metadata = dict(cell.get("metadata") or {})
     if not isinstance(metadata.get("nbgrader", {}), dict):
         del metadata["nbgrader"]
-    return {**blank, **cell, "metadata": metadata, "source": cell.get("source") or ""}
+    return {**cell, "metadata": metadata, "source": cell.get("source") or ""}
 
 
 def _as_file(notebook: nbformat.NotebookNode) -> bytes:

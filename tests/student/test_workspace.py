@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -20,6 +21,29 @@ def test_start_copies_the_release_and_never_overwrites(tmp_path):
     main(["start", str(folder), "--copy-only"])
     assert FIRST.notebook(folder).read_text() == "mine"
     assert (folder / "start-here.ipynb").exists()
+
+
+def test_a_start_with_nothing_to_do_writes_nothing_and_loads_nothing_heavy(work_folder):
+    def written():
+        files = (path for path in work_folder.rglob("*") if path.suffix != ".lock")
+        return {path: path.stat().st_mtime_ns for path in files}
+
+    before = written()
+    heavy = {"numpy", "nbformat", "nbgrader", "IPython", "jupyter_server", "requests", "traitlets"}
+    code = (
+        "import sys; from course.cli import main; main(['start', '--copy-only']);"
+        f"print(*{heavy} & set(sys.modules), end='')"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed == f"Your work is in {work_folder}\n"
+    assert written() == before
+
+
+def test_the_command_and_the_script_print_the_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    for program in (["-m", "course"], [ROOT / "run.py"]):
+        printed = subprocess.check_output([sys.executable, *program, "--version"], text=True)
+        assert printed == f"course {version}\n"
 
 
 @pytest.mark.parametrize("folder", [ROOT, ROOT.parent, ROOT / "source", RELEASE / "01-neuron"])
