@@ -100,7 +100,7 @@ class _Merger:
     def _combine(self, cell: Submitted, original: Cell) -> list[Cell]:
         name, theirs, fresh = name_of(original), self._as_stored(cell), copy.deepcopy(original)
         metadata = _students_metadata(theirs) | fresh["metadata"]
-        if text_digest(theirs["source"]) == self._texts[name]:
+        if text_digest(self._forward[cell].source) == self._texts[name]:
             same_text = text_digest(cell.source) == self._texts[name]
             if not same_text or theirs["cell_type"] != fresh["cell_type"]:
                 return [fresh]

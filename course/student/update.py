@@ -153,7 +153,8 @@ class _Update:
             if is_open(path):
                 raise CourseError(
                     "It has an update, but is open in Jupyter. Save it and choose File > Close "
-                    "and Shut Down Notebook, or stop Jupyter. Then run `course start --copy-only`."
+                    "and Shut Down Notebook, then run `course start --copy-only` in JupyterLab's "
+                    "terminal. Or stop Jupyter, and start the course again."
                 )
             new, remarks = change
             if replace_unless_saved(path, old, new, self._folder):
