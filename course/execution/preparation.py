@@ -40,4 +40,7 @@ def prepare(
     steps = plan(repaired.cells, secret, saved.shown_right)
     laid, moved = lay_out([step.source for step in steps], files | template.files)
     job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
-    return Prepared(repaired.cells, job, repairs, flags, repaired.not_in_copy)
+    # A student who has written the answer to a newer exercise is marked on it.
+    caught_up = set(newer) - repaired.not_in_copy
+    lacking = frozenset(name for name in repaired.not_in_copy if f"{name}-answer" not in caught_up)
+    return Prepared(repaired.cells, job, repairs, flags, lacking)

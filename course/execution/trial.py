@@ -26,6 +26,7 @@ from course.execution.template import (
     marks_of,
     name_of,
 )
+from course.execution.updating import newer_cells
 
 
 @dataclass(frozen=True)
@@ -44,29 +45,34 @@ class Trial:
     """What was repaired, or had to be stopped."""
     own_paths: list[str]
     """Files that the code names by their full path. They were found here, and only here."""
+    not_in_copy: list[str]
+    """The exercises that were added after this copy was made. They are not counted."""
 
 
 def rehearse(notebook: Path, assignment: str) -> Trial:
     """Run the notebook as it will arrive: alone, but for the assignment's own files."""
     template = Template.released(find_assignment(assignment), RELEASE)
-    prepared = prepare(read_notebook(notebook.read_bytes()), {}, template, secret=None)
+    saved = read_notebook(notebook.read_bytes())
+    prepared = prepare(saved, {}, template, None, newer_cells(saved, template))
     setting = template.setting(Limits.suiting(template.assignment))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run = run_job(
             prepared.job, setting.limits, partial(start_unconfined, setting, Path(folder))
         )
-    results, written = [], []
+    results, written, lacking = [], [], []
     cells = {name_of(cell.original): cell for cell in prepared.cells if cell.original}
     for original in template.cells:
         name = name_of(original)
-        if is_check(original):
+        if name in prepared.not_in_copy and marks_of(original).get("grade"):
+            lacking.append(name)
+        elif is_check(original):
             results.append(run.results[name].out_of(_points(cells[name].content, original)))
         elif is_answer(original) and marks_of(original).get("grade"):
             cell = cells[name]
             blank = cell.unchanged or not cell.content.source.strip()
             written.append(WrittenAnswer(name, _points(cell.content, original), blank))
     notes = [*prepared.repairs, *run.notes, *run.flags]
-    return Trial(results, written, notes, _own_paths(prepared.cells, notebook))
+    return Trial(results, written, notes, _own_paths(prepared.cells, notebook), lacking)
 
 
 def _points(content: Submitted, original: Cell) -> float:

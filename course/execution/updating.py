@@ -6,7 +6,7 @@ from dataclasses import replace
 from course.execution.moved_names import with_current_names
 from course.execution.saved_notebook import SavedNotebook, Submitted
 from course.execution.stamp import Earlier, Since
-from course.execution.template import Cell, marks_of, name_of, text_digest, texts_of
+from course.execution.template import Cell, Template, marks_of, name_of, text_digest, texts_of
 
 
 def changes_since(saved: SavedNotebook, originals: Sequence[Cell], earlier: Earlier) -> Since:
@@ -23,6 +23,13 @@ def changes_since(saved: SavedNotebook, originals: Sequence[Cell], earlier: Earl
         return absent + old - sum(current.get(name) in texts for name in since.changed)
 
     return max([*earlier.releases, Since()], key=evidence)
+
+
+def newer_cells(saved: SavedNotebook, template: Template) -> Sequence[str]:
+    """The cells that an update would add to this copy. Another edition gets no update."""
+    if saved.release and not template.earlier.since(saved.release):
+        return ()
+    return changes_since(saved, template.cells, template.earlier).new
 
 
 def brought_forward(

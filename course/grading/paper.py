@@ -43,13 +43,7 @@ class Paper:
         self.job, self._cells = with_evidence(prepared, template)
         outcome.files, outcome.repairs = [submission.name], prepared.repairs
         outcome.flags += prepared.flags
-        lacking = prepared.not_in_copy
-        excused = [
-            item
-            for item in scheme.items
-            if item.id in lacking
-            if f"{item.id}-answer" in lacking or f"{item.id}-answer" not in origin.newer
-        ]
+        excused = [item for item in scheme.items if item.id in prepared.not_in_copy]
         outcome.not_in_copy = [item.key for item in excused]
         if excused and not origin.certain:
             outcome.flags.append(

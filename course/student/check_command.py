@@ -31,6 +31,11 @@ def check_notebook(notebook: str) -> int:
         state = "still blank" if answer.blank else "written"
         print(f"- {answer.id}: {state}; marked by hand, out of {answer.points:g}")
     print(f"\n{_summary(trial)}")
+    if trial.not_in_copy:
+        print(
+            f"Not counted, since your copy is older than they are: {', '.join(trial.not_in_copy)}. "
+            "Run `course start` to add them; it keeps your work."
+        )
     left_behind = [*_left_behind(trial.results, path.parent), *trial.own_paths]
     for name in left_behind:
         print(

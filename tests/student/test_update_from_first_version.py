@@ -19,7 +19,7 @@ from course.execution.preparation import prepare
 from course.execution.saved_notebook import read_notebook
 from course.execution.template import Template
 from course.execution.trial import rehearse
-from course.execution.updating import changes_since
+from course.execution.updating import newer_cells
 from course.student.progress_file import read_progress
 from course.student.workspace import PAGES
 from tests.student.editions import Draft, prose
@@ -60,17 +60,17 @@ def root(tmp_path_factory):
 
 
 def prepared(folder, assignment):
-    saved, template = assignment.notebook(folder), Template.released(assignment, RELEASE)
-    saved = read_notebook(saved.read_bytes())
-    newer = changes_since(saved, template.cells, template.earlier).new
-    return prepare(saved, {}, template, None, newer)
+    template = Template.released(assignment, RELEASE)
+    saved = read_notebook(assignment.notebook(folder).read_bytes())
+    return prepare(saved, {}, template, None, newer_cells(saved, template))
 
 
 @each_assignment
 def test_after_the_update_it_runs_and_keeps_its_marks(root, assignment):
     notebook = assignment.notebook(root / "work")
     assert NOTE in notebook.read_text("utf-8") and "About my-note" in notebook.read_text("utf-8")
-    results, notes = rehearse(notebook, assignment.id)
+    trial = rehearse(notebook, assignment.id)
+    results, notes = trial.results, trial.notes
     earned = read_progress(root / "before").scores
     assert {r.exercise: r.score for r in results} == {
         r.exercise: earned.get(r.exercise, 0) for r in results

@@ -148,7 +148,7 @@ def test_a_notebook_that_is_open_in_jupyterlab_waits_until_it_is_closed(due):
         open_notebook(page, server, NOTEBOOK)
         assert "is open" in due.start()
         page.get_by_role("menuitem", name="File", exact=True).click()
-        page.get_by_role("menuitem", name="Close and Shut Down Notebook").click()
+        page.locator(".lm-Menu").get_by_text("Close and Shut Down Notebook").click()
         with page.expect_response(lambda reply: reply.request.method == "DELETE"):
             page.get_by_role("dialog").locator(".jp-mod-accept").click()
         expect(page.locator(".jp-Notebook")).to_have_count(0)

@@ -1,0 +1,82 @@
+"""A copy of an earlier release, handed in or checked without being updated."""
+
+import shutil
+
+import pytest
+
+from course.cli import main
+from course.execution import moved_names
+from tests.grading.classroom import (
+    ASSIGNMENT,
+    DENSE,
+    ESSAY,
+    FILE,
+    RELU,
+    Classroom,
+    Work,
+    source_notebook,
+)
+
+OLD_IMPORT = "from course.drawing import panel"
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    """Since the first release a module has moved, a demonstration has gone, and `dense` is new."""
+    room = Classroom(tmp_path_factory.mktemp("room"))
+    room.write_source(source_notebook(without=[ESSAY, DENSE]))
+    setup = source_notebook().cells[0].source
+    room.edit_source("setup-imports", source=f"{OLD_IMPORT}\nOLD = True\n{setup}")
+    room.edit_source("demo-show", source="print('a demonstration that has changed')")
+    room.edit_source("demo-grow", source="print('a demonstration that has gone')")
+    room.first = room.release()
+    room.write_source(source_notebook(without=[ESSAY, DENSE, "demo-grow"]))
+    room.release()
+    unstamped, without_ids = Work(room.first), Work(room.first).without_metadata()
+    unstamped.notebook.metadata = without_ids.notebook.metadata = {}
+    importer = Work(room.first)
+    importer.answer(RELU, f"{OLD_IMPORT}\n{importer.cell(f'{RELU}-answer').source}\nprint(panel)")
+    room.submit("importer", importer)
+    room.submit("unstamped", unstamped)
+    room.submit("without-ids", without_ids)
+    with pytest.MonkeyPatch.context() as patch:
+        table = {"course.drawing": "course.support.markup"}
+        patch.setattr(moved_names, "moved_names", lambda: table)
+        room.grade()
+    room.write_source(source_notebook(without=[ESSAY, "demo-grow"]))
+    room.release()
+    return room
+
+
+def test_it_gets_its_marks_with_no_repair_or_flag_and_no_old_cell_runs(room):
+    assert len(room.outcomes) == 3
+    for student, outcome in room.outcomes.items():
+        assert {result.status for result in outcome.results} == {"right"}
+        assert not outcome.flags and "demonstration" not in room.printed(student)
+        assert "OLD" not in room.graded_file(student).read_text("utf-8")
+        assert all("lost their ids" in r or "without their ids" in r for r in outcome.repairs)
+    assert not room.outcomes["importer"].repairs + room.outcomes["unstamped"].repairs
+    assert "function panel" in room.printed("importer")
+
+
+def test_course_check_points_to_the_update_and_the_update_adds_them(
+    room, tmp_path, monkeypatch, capsys
+):
+    for module in ("course.execution.trial", "course.student.workspace"):
+        monkeypatch.setattr(f"{module}.RELEASE", room.root / "release")
+    for variable in ("JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
+        monkeypatch.setenv(variable, str(tmp_path / "jupyter"))
+    notebook = tmp_path / "work" / ASSIGNMENT / FILE
+    notebook.parent.mkdir(parents=True)
+    shutil.copy(room.folder("unstamped") / FILE, notebook)
+
+    assert main(["check", str(notebook)]) == 0
+    printed = capsys.readouterr().out
+    assert "4 of 4 checks pass" in printed and "Note:" not in printed
+    assert f"older than they are: {DENSE}. Run `course start`" in printed
+
+    main(["start", str(tmp_path / "work"), "--copy-only"])
+    assert f"New: Exercise: {DENSE}\n" in capsys.readouterr().out
+    assert main(["check", str(notebook)]) == 1
+    printed = capsys.readouterr().out
+    assert "4 of 5 checks pass" in printed and "older" not in printed
