@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -59,6 +60,15 @@ def name_of(cell: Cell) -> str:
 def text_digest(source: str) -> str:
     """Tells one version of a cell's text from another."""
     return digest_of(source.strip())[:10]
+
+
+def give_ids(notebook: dict[str, Any]) -> None:
+    """Name the cells of an old-format notebook by their text, which outlasts a change of order."""
+    uses = Counter[str]()
+    for cell in notebook["cells"]:
+        uses[text := text_digest("".join(cell["source"]))] += 1
+        cell.setdefault("id", f"{text}-{uses[text]}")
+    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
 
 
 def texts_of(cells: Iterable[Cell]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from nbgrader.utils import chdir, find_all_files
 from course.assignments import Assignment
 from course.errors import CourseError
 from course.execution.stamp import Earlier
-from course.execution.template import Template, is_locked, name_of
+from course.execution.template import Template, give_ids, is_locked, name_of
 from course.grading.course_folder import source_notebook
 from course.grading.releases import History, Release
 
@@ -32,8 +32,7 @@ def read_template(coursedir: CourseDirectory, assignment: Assignment) -> Templat
                     notebook, resources = step(parent=converter)(notebook, resources)
     except (OSError, ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise CourseError(f"The source notebook {path} cannot be used: {error}") from error
-    for number, cell in enumerate(notebook.cells):
-        cell.setdefault("id", f"cell-{number}")
+    give_ids(notebook)
     others = map(Path, find_all_files(str(path.parent), [*coursedir.ignore, "*.ipynb"]))
     files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in sorted(others)}
     stamp = History(coursedir, assignment.id).stamp(Release.of(path.stem, notebook.cells))

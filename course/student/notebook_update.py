@@ -13,7 +13,7 @@ from course.errors import CourseError
 from course.execution.moved_names import with_current_names
 from course.execution.saved_notebook import read_notebook
 from course.execution.stamp import Earlier, make_stamp, stamp_in
-from course.execution.template import is_locked, marks_of, text_digest, texts_of
+from course.execution.template import give_ids, is_locked, marks_of, text_digest, texts_of
 from course.student.merge import merge
 
 # The start page and the recap as 0.1.0 copied them. Later copies carry their own digests.
@@ -34,6 +34,7 @@ FIRST_PAGES = {
 def fresh_page(page: Path, release: str) -> bytes:
     """A copy of a notebook that has no history of releases, stamped with what it was copied as."""
     notebook = _read(page.read_bytes())
+    give_ids(notebook)
     notebook.metadata["course"] = {"release": release, "cells": texts_of(notebook.cells)}
     return _as_file(notebook)
 
@@ -41,11 +42,13 @@ def fresh_page(page: Path, release: str) -> bytes:
 def updated(content: bytes, original: Path, release: str) -> tuple[bytes, list[str]]:
     """The student's notebook merged with the released one, and what to tell them about it."""
     saved, notebook, fresh = read_notebook(content), _read(content), _read(original.read_bytes())
+    give_ids(fresh)
     if stamp := stamp_in(fresh):
         earlier = Earlier.read(stamp)
     else:
         stamp = {"release": release, "cells": texts_of(fresh.cells)}
-        copied = stamp_in(notebook).get("cells") or FIRST_PAGES.get(original.name, {})
+        copied = stamp_in(notebook).get("cells")
+        copied = copied if isinstance(copied, dict) else FIRST_PAGES.get(original.name, {})
         earlier = Earlier.read(make_stamp(release, stamp["cells"], {saved.release: copied}))
     merged = merge(notebook.cells, saved, fresh.cells, earlier)
     if not merged.recognised:

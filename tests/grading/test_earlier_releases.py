@@ -2,10 +2,12 @@
 
 import shutil
 
+import nbformat
 import pytest
 
 from course.cli import main
 from course.execution import moved_names
+from course.student.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
     DENSE,
@@ -80,3 +82,22 @@ def test_course_check_points_to_the_update_and_the_update_adds_them(
     assert main(["check", str(notebook)]) == 1
     printed = capsys.readouterr().out
     assert "4 of 5 checks pass" in printed and "older" not in printed
+
+
+def test_a_source_in_the_format_before_cell_ids_is_updated_too(tmp_path, monkeypatch):
+    def release(without):
+        source = source_notebook(without)
+        source.nbformat_minor = 1
+        for cell in source.cells:
+            del cell["id"]
+        room.write_source(source)
+        return room.release()
+
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    room = Classroom(tmp_path / "room")
+    first, second = release([RELU, "demo-grow"]), release([DENSE])
+    file, said = updated(
+        nbformat.writes(first).encode(), room.root / "release" / ASSIGNMENT / FILE, ""
+    )
+    assert nbformat.reads(file.decode(), 4) == second
+    assert said == [f"New: Exercise: {RELU}", f"Removed: Exercise: {DENSE}"]

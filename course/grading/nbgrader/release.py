@@ -12,7 +12,7 @@ from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import compute_checksum, temp_attrs
 
 from course.errors import CourseError
-from course.execution.template import is_check, marks_of, name_of
+from course.execution.template import give_ids, is_check, marks_of, name_of
 from course.exercises import find_exercise
 from course.grading.course_folder import course_of, folder_for
 from course.grading.marks.gradebook import open_gradebook
@@ -72,6 +72,7 @@ def _draft(converter: GenerateAssignment, name: str, scratch: Path) -> Path:
 def _finish(path: Path, history: History) -> None:
     """Stamp the notebook with its release, and have each check show its cell's points."""
     notebook = nbformat.read(path, as_version=4)
+    give_ids(notebook)
     for cell in filter(is_check, notebook.cells):
         name, points = name_of(cell), marks_of(cell)["points"]
         if points != find_exercise(name).points:
