@@ -9,8 +9,6 @@ from sqlalchemy import select
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.totals import Entry
 
-READ_AT_ONCE = 50
-
 
 @dataclass(frozen=True)
 class Place:
@@ -73,8 +71,9 @@ def failed_tests(entry: Entry, notebook: str) -> bool:
 
 
 def _first(sheet: Marksheet, ahead: list[Place], wanted: Callable[[Entry], bool]) -> Place | None:
-    for start in range(0, len(ahead), READ_AT_ONCE):
-        some = {place.student: place for place in ahead[start : start + READ_AT_ONCE]}
+    # It is usually the very next, and one entry is far quicker to read than the class's.
+    for part in (ahead[:1], ahead[1:]):
+        some = {place.student: place for place in part}
         found = {entry.student.id for entry in sheet.entries(some) if wanted(entry)}
         if found:
             return next(place for student, place in some.items() if student in found)

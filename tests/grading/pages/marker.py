@@ -23,6 +23,13 @@ class Marker:
     def sign_in(self):
         self.context.request.get(self.server.url("api/status"))
 
+    def leave(self):
+        """Close the browser, once the server has finished with all that it was asked."""
+        self.page.close()
+        for _ in range(2):  # It takes requests in turn, and one may still have been on its way.
+            self.sign_in()
+        self.context.close()
+
     def address(self, path):
         """With no token, so that the login cookie and the XSRF check are what let it in."""
         return f"http://127.0.0.1:{self.server.port}/formgrader/{path}"

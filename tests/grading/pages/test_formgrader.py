@@ -59,7 +59,7 @@ def room(served):
 def first(browser, served, room):
     marker = Marker(browser, served[0], room)
     yield marker
-    marker.context.close()
+    marker.leave()
     assert not marker.errors
 
 
@@ -67,7 +67,7 @@ def first(browser, served, room):
 def second(browser, served, room):
     marker = Marker(browser, served[0], room)
     yield marker
-    marker.context.close()
+    marker.leave()
 
 
 def saved(room, student="early"):
@@ -144,8 +144,9 @@ def test_a_mark_is_the_number_that_was_typed_or_is_refused(room, first):
         expect(first.enter("mark", bad)).to_contain_text("Not saved. Enter a number from 0 to 4.")
         expect(first.box("mark")).to_have_value(bad)
     expect(first.enter("extra", "-1")).to_contain_text("Not saved.")
-    first.button("Next").click()
-    expect(first.box("mark")).to_be_focused()
+    for way_out in (first.button("Next"), first.page.locator("#list")):
+        way_out.click()
+        expect(first.box("mark")).to_be_focused()
     assert saved(room) == (2.5, None, None)
 
     first.save("extra", "")
@@ -171,8 +172,9 @@ def unreachable(marker):
 def signed_out(marker):
     marker.context.clear_cookies()
     yield "Your login has expired."
-    marker.sign_in()
-    marker.context.request.get(marker.address("gradebook"))
+    marker.button("Sign in again").click()
+    marker.page.locator("#password_input").fill(marker.server.token)
+    marker.page.keyboard.press("Enter")
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from playwright.sync_api import expect
 
 from tests.browser import jupyter_server
 from tests.grading.pages.marker import SERVER, Marker
@@ -35,11 +36,17 @@ def test_nothing_in_a_submission_runs_or_is_fetched(room, browser, started):  # 
         assert "My answer. <img src=x" in page.inner_text("main")
         marker.save("mark", "2.5", WRITTEN)
         marker.save("comment", f"Say why it is linear. {TAG}", WRITTEN)
+        if folder != room.root:
+            marker.context.request.get(marker.address(""))  # Back to the server's own folder.
+            marker.enter("extra", "0", WRITTEN).get_by_role(
+                "button", name="Open the course"
+            ).click()
+            expect(marker.note("extra", WRITTEN)).to_have_text("Saved.")
         assert float(room.row("student-05")["total"]) == AUTO_POINTS + 2.5
         assert page.locator("main :is(script, iframe, a, [onerror], [onload])").count() == 0
         assert not script_ran(page)
         fetched = page.evaluate("() => performance.getEntriesByType('resource').map(r => r.name)")
-        ours = (f"http://127.0.0.1:{server.port}/formgrader/static", page.url)
+        ours = (marker.address("static"), page.url, marker.address("").rstrip("/") + "?path=")
         assert [name for name in fetched if not name.startswith(ours)] == []
 
         for listing in (f"gradebook/{LAB}/{LAB}", "manage_students", f"manage_submissions/{LAB}"):

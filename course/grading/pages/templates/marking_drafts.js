@@ -34,14 +34,15 @@ async function post(page, draft) {
   }
 }
 
+// A remedy opens no new tab, which the frame in JupyterLab would forbid.
 async function troubleWith(response) {
   if ([401, 403].includes(response.status) || response.type === "opaqueredirect") {
-    return {message: "Your login has expired.", link: ["Sign in again", here]};
+    return {message: "Your login has expired.", remedy: ["Sign in again", reload]};
   }
   if ([404, 405].includes(response.status)) {
-    const reopen = `${base}?path=${encodeURIComponent(root)}`;
+    const reopen = () => fetch(`${base}?path=${encodeURIComponent(root)}`).then(catchUp);
     const message = "Formgrader does not have this course open, or the submission has gone.";
-    return {message, link: ["Open the course", reopen]};
+    return {message, remedy: ["Open the course", reopen]};
   }
   const explained = await response.json().catch(() => null);
   return {message: explained?.message ?? `The server answered with error ${response.status}.`};

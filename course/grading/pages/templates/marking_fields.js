@@ -128,13 +128,13 @@ class Field {
 
   choices() {
     if (!this.problem) return [];
-    const {kind, link} = this.problem, choices = [];
+    const {kind, remedy} = this.problem, choices = [];
     const offer = (text, action) => {
       choices.push(smallButton(text, () => { action(); this.input.focus(); this.show(); }));
     };
     // Only what the marker has been shown may be overwritten.
     const over = kind === "conflict" ? [this.saved] : this.draft.seen;
-    if (link) choices.push(element("a", {text: link[0], href: link[1], target: "_blank"}));
+    if (remedy) offer(...remedy);
     if (kind === "outdated" && isOutdated()) offer("Reload to see it", reload);
     else if (kind === "outdated" || kind === "conflict") offer("Use mine", () => this.insist(over));
     offer(kind === "conflict" ? "Keep theirs" : "Discard mine", () => this.drop());

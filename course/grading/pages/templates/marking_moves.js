@@ -7,13 +7,17 @@ function saveEverything() {
   return exchange();
 }
 
-// Go to another submission, unless something here needs the marker first.
-async function go(way, {landOn = current?.id, key = ""} = {}) {
+// Stay if something needs the marker first. In JupyterLab's frame the browser would not warn them.
+async function leaveFor(address) {
   await saveEverything();
   const unsaved = fields.find(field => field.draft);
-  if (unsaved) return focusOn(unsaved);
+  if (unsaved) focusOn(unsaved);
+  else location.assign(address);
+}
+
+function go(way, {landOn = current?.id, key = ""} = {}) {
   const hash = landOn ? `#${encodeURIComponent(landOn)}` : "";
-  location.assign(`${here}?${new URLSearchParams({go: way, key})}${hash}`);
+  leaveFor(`${here}?${new URLSearchParams({go: way, key})}${hash}`);
 }
 
 function focusOn(field) {
@@ -71,11 +75,9 @@ for (const button of document.querySelectorAll("[data-go]")) {
   button.onclick = () => go(button.dataset.go);
 }
 document.getElementById("to-unmarked").onclick = goToUnmarked;
-document.getElementById("list").onclick = async event => {
-  if (!fields.some(field => field.draft)) return;
+document.getElementById("list").onclick = event => {
   event.preventDefault();
-  await saveEverything();
-  location.assign(event.target.href);
+  leaveFor(event.target.href);
 };
 
 addEventListener("beforeunload", event => {
