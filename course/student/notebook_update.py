@@ -48,8 +48,9 @@ def updated(content: bytes, original: Path, release: str) -> tuple[bytes, list[s
     else:
         stamp = {"release": release, "cells": texts_of(fresh.cells)}
         copied = stamp_in(notebook).get("cells")
-        copied = copied if isinstance(copied, dict) else FIRST_PAGES.get(original.name, {})
-        earlier = Earlier.read(make_stamp(release, stamp["cells"], {saved.release: copied}))
+        copied = copied if isinstance(copied, dict) else FIRST_PAGES.get(original.name)
+        history = {saved.release: copied} if copied else {}
+        earlier = Earlier.read(make_stamp(release, stamp["cells"], history))
     merged = merge(notebook.cells, saved, fresh.cells, earlier)
     if not merged.recognised:
         raise CourseError("None of its cells is the course's.")

@@ -89,10 +89,12 @@ class _Update:
         release = stamp.get("release") or content_digest(fresh)
 
         def update(content: bytes) -> Change | None:
-            theirs = stamp_in(_parse(content)).get("release")
-            if theirs == release:
+            theirs = stamp_in(_parse(content))
+            if theirs.get("release") == release:
                 return _moved_imports(content)
-            if stamp and theirs and not Earlier.read(stamp).since(theirs):
+            # A copy that lists its own cells needs no history to be understood.
+            is_known = not theirs or "cells" in theirs
+            if not (is_known or Earlier.read(stamp).since(theirs["release"])):
                 raise _OtherEdition
             from course.student.notebook_update import is_another_edition, updated
 

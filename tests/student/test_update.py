@@ -169,6 +169,14 @@ def test_a_newer_copy_and_its_side_files_are_never_downgraded(course):
     assert next(iter(course.history)).encode() not in newer, "a student could claim that release"
 
 
+def test_a_release_without_a_stamp_claims_no_news_and_replaces_no_edition(course):
+    nbformat.write(lesson().notebook, course.released / NOTEBOOK)
+    assert "own edition" in course.start()
+    course.save(mine := lesson().write("one-answer", "one = 1"))
+    assert "New" not in course.start()
+    assert course.open().texts == mine.texts
+
+
 def test_an_instructors_edition_without_a_stamp_is_left_but_an_edited_copy_is_not(course):
     edition = lesson().write("setup", "import course, our_data")
     course.release(revised())
