@@ -15,7 +15,7 @@ import pandas as pd
 
 from course.assignments import find_assignment
 from course.data import aerial
-from course.numerics.caption_scores import caption_scores
+from course.lessons.final_project.caption_scores import caption_scores
 from tests.notebooks import code_cells, grade_id, is_check, run_code, tags, with_seed
 
 

@@ -11,11 +11,11 @@ import tempfile
 import time
 
 from course.assignments import ASSIGNMENTS, find_assignment
+from course.catalogue import find_exercise
 from course.checking.card import card_text
 from course.checking.judge import judge
 from course.checking.latest import remember
-from course.exercises import find_exercise
-from tests.answers import answers_for
+from tests.lessons import answers_for
 from tests.notebooks import code_cells, grade_id, is_check, run_code, tags, with_seed
 
 

@@ -1,4 +1,4 @@
-"""Sweeps and cross-validation on the heart table: `course.sweeps` against plain `fit` on arrays."""
+"""Sweeps and cross-validation on the heart table: `course.training.sweeps` against plain `fit` on arrays."""
 
 import time
 from functools import partial
@@ -7,13 +7,13 @@ import numpy as np
 
 import course  # noqa: F401  (quiets TensorFlow)
 from course.data.heart import CATEGORICAL, NUMERIC
-from course.numerics.heart_tables import (
+from course.lessons.heart_disease.heart_tables import (
     distinct_patients,
     encoded_split,
     simple_preprocessor,
     small_network,
 )
-from course.sweeps import Refitter
+from course.training.sweeps import Refitter
 
 
 def plain_trainer(build):

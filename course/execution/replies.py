@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
+from course.catalogue import find_exercise
 from course.checking.failed_cells import Failure
 from course.checking.result import Result, Status
 from course.execution.dataflow import CellRun
 from course.execution.job import Step
 from course.execution.kernel.connection import Reply
 from course.execution.statements import statements_in
-from course.exercises import find_exercise
 
 LONGEST_FIELD = 2000
 MOST_OUTPUTS = 200

@@ -6,12 +6,12 @@ import os
 from collections import Counter
 from typing import Any
 
+from course.catalogue import find_exercise
 from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import is_usable, remember
 from course.checking.result import Result
 from course.errors import CourseError
-from course.exercises import find_exercise
 from course.student.cell_errors import watch_cells, with_cell_errors
 from course.support import markup
 

@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from course.assignments import ASSIGNMENTS, Assignment
+from course.catalogue import exercises_of
 from course.checking import Exercise
-from course.exercises import exercises_of
 from course.student.progress_file import Progress, read_progress
 from course.student.schedule import due
 from course.student.workspace import existing_work_folder

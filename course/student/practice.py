@@ -8,9 +8,9 @@ import numpy as np
 from IPython.display import display
 
 from course.assignments import ASSIGNMENTS
+from course.catalogue import drills_of
 from course.checking import Drill, Wrong
 from course.errors import CourseError
-from course.exercises import drills_of
 from course.labs.kit.controls import button
 from course.student.controls import say, text
 from course.student.schedule import record_review

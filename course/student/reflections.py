@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 
-from course.numerics.stopping_rule import apply_rule
+from course.lessons.keras_basics.stopping_rule import apply_rule
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from IPython.display import HTML, display
 from nbformat import NotebookNode
 
 from course.assignments import ASSIGNMENTS, RELEASE, Assignment
-from course.exercises import exercises_of
+from course.catalogue import exercises_of
 from course.labs.kit.controls import button
 from course.student.controls import reveal_after, say, text, writing_box
 from course.student.overview import advice

@@ -4,8 +4,8 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from course.assignments import ASSIGNMENTS, Assignment
+from course.catalogue import drills_of, exercises_of
 from course.checking.result import Result
-from course.exercises import drills_of, exercises_of
 from course.student.progress_file import (
     REVIEW_FOLDER,
     Progress,

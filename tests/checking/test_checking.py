@@ -11,13 +11,13 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 import course
+from course.catalogue import all_exercises
 from course.checking import Exercise, Mistake, Part, Problem, Wrong, by_hand, choice
 from course.checking.card import card_html, card_text
 from course.checking.judge import judge, judge_unseen
 from course.checking.latest import remember
 from course.checking.result import RECORD_MIME_TYPE, Result
 from course.errors import CourseError
-from course.exercises import all_exercises
 from course.student.progress_file import read_progress
 from tests.notebooks import run_code
 

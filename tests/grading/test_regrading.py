@@ -156,7 +156,7 @@ def test_hidden_inputs_are_not_the_notebooks_own(room):
 def row_totals(X):
     return seen.setdefault(X.tobytes(), X.sum(axis=1))
 from course.checking.judge import judge
-from course.exercises import find_exercise
+from course.catalogue import find_exercise
 judge(find_exercise("{TOTALS}"), globals())
 def row_totals(X):
     return seen.get(X.tobytes(), np.zeros(len(X)))"""

@@ -12,8 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 
+from course.catalogue import find_exercise
 from course.cli import main
-from course.exercises import find_exercise
 from course.grading.commands import open_course
 from course.grading.intake.names import name_key
 from course.grading.synthetic import SyntheticClass

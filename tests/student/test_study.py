@@ -13,11 +13,11 @@ from nbclient import NotebookClient
 
 import course
 from course.assignments import ASSIGNMENTS
+from course.catalogue import drills_of, exercises_of
 from course.checking import Wrong
 from course.checking.result import Result
 from course.cli import main
 from course.errors import CourseError
-from course.exercises import drills_of, exercises_of
 from course.student.feynman import FeynmanPanel
 from course.student.practice import PracticePanel, all_drills
 from course.student.progress_file import (

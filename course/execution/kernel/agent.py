@@ -22,12 +22,12 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 import course
+from course.catalogue import find_exercise
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import remember
 from course.checking.result import Result
 from course.execution.kernel.guard import Guard
 from course.execution.kernel.shell import Shell, Stream
-from course.exercises import find_exercise
 
 T = TypeVar("T")
 Message = dict[str, Any]

@@ -11,9 +11,9 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import compute_checksum, temp_attrs
 
+from course.catalogue import find_exercise
 from course.errors import CourseError
 from course.execution.template import give_ids, is_check, marks_of, name_of
-from course.exercises import find_exercise
 from course.grading.course_folder import course_of, folder_for
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.questions import update_questions

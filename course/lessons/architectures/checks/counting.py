@@ -1,0 +1,208 @@
+"""Output sizes and parameter counts, by hand."""
+
+import math
+
+import numpy as np
+
+from course.checking import Drill, Exercise, Mistake, Problem, by_hand, choice
+from course.lessons.architectures.checks.drawing import unambiguous
+
+VGG16_PARAMETERS = 14_714_688
+
+
+def output_side(side: int, kernel: int, padding: int, stride: int) -> Problem:
+    room = side - kernel + 2 * padding
+    answer = room // stride + 1
+    slips = [
+        Mistake(
+            "no-plus-one",
+            answer - 1,
+            "That counts the kernel's moves. The place where it starts gives an output too.",
+        ),
+        Mistake(
+            "pads-one-side",
+            (room - padding) // stride + 1,
+            "That adds the padding once. It goes on both sides of the image.",
+        ),
+        Mistake(
+            "padding-ignored",
+            (side - kernel) // stride + 1,
+            "That leaves out the padding, which makes the image wider before the kernel starts.",
+        ),
+        Mistake(
+            "stride-ignored",
+            room + 1,
+            "That is the size for a stride of 1. A longer stride visits fewer places. In "
+            "`Conv2D` the stride is the third argument.",
+        ),
+        Mistake("not-rounded", room / stride + 1, "A size is a whole number of pixels."),
+        Mistake(
+            "rounded-up",
+            math.ceil(room / stride) + 1,
+            "That rounds up. A last move that would hang over the edge is not made.",
+        ),
+    ]
+    return Problem(
+        f"A {side} × {side} image meets a {kernel} × {kernel} kernel with padding {padding} and "
+        f"stride {stride}. What is the side of the output?",
+        answer,
+        [slip for slip in slips if slip.value != answer],
+        f"Room to move: `{side} − {kernel} + 2 × {padding} = {room}`\n"
+        f"Whole moves of {stride}: {room // stride}\nWith the starting place: {answer}",
+        otherwise="Find how far the kernel can travel across the padded image, then how many "
+        "whole strides fit into that.",
+    )
+
+
+def convolution_parameters(kernel: int, channels: int, filters: int) -> Problem:
+    weights = kernel * kernel * channels
+    answer = (weights + 1) * filters
+    slips = [
+        Mistake("no-biases", weights * filters, "That leaves out the biases: one for each filter."),
+        Mistake(
+            "ignores-channels",
+            (kernel * kernel + 1) * filters,
+            "That suits an input of one channel. A filter has a kernel for every input channel.",
+        ),
+        Mistake(
+            "ignores-channels-and-biases",
+            kernel * kernel * filters,
+            "That counts one kernel for each filter. A filter spans all the input channels, and "
+            "has a bias.",
+        ),
+        Mistake(
+            "bias-per-channel",
+            (kernel * kernel + 1) * channels * filters,
+            "That gives a filter a bias for every channel. It sums over them all, then adds one.",
+        ),
+        Mistake("one-bias", weights * filters + 1, "Each filter has a bias of its own."),
+        Mistake("one-filter", weights + 1, "That is one filter. The layer has several."),
+        Mistake(
+            "kernel-not-squared",
+            (kernel * channels + 1) * filters,
+            "That counts one row of the kernel. It has a height as well as a width.",
+        ),
+    ]
+    return Problem(
+        f"How many parameters has a layer of {filters} filters, each {kernel} × {kernel}, whose "
+        f"input has {channels} channels?",
+        answer,
+        [slip for slip in slips if slip.value != answer],
+        f"One filter: `{kernel} × {kernel} × {channels} = {weights}` weights, and 1 bias\n"
+        f"All of them: `{weights + 1} × {filters} = {answer}`",
+        otherwise="Count one filter first. The height and width of the image play no part.",
+    )
+
+
+def head_parameters(side: int, classes: int, pooled: bool) -> Problem:
+    """What trains when a frozen VGG16 gives maps of this side."""
+    inputs, other = (512, side * side * 512) if pooled else (side * side * 512, 512)
+    answer = (inputs + 1) * classes
+    link = "GlobalAveragePooling2D" if pooled else "Flatten"
+    return Problem(
+        f"A frozen VGG16 base gives {side} × {side} × 512. `{link}` and `Dense({classes})` follow. "
+        "How many parameters train?",
+        answer,
+        [
+            Mistake("no-biases", inputs * classes, "That leaves out the dense layer's biases."),
+            Mistake(
+                "counts-frozen-base",
+                answer + VGG16_PARAMETERS,
+                "That is the whole model. The base's parameters are frozen, and do not train.",
+            ),
+            Mistake(
+                "pooling-confused-with-flatten",
+                (other + 1) * classes,
+                "`Flatten` keeps every number of every map. Global pooling keeps one for each map.",
+            ),
+        ],
+        f"`{link}` gives {inputs} numbers and has no parameters\n"
+        f"The dense layer: `({inputs} + 1) × {classes} = {answer}`",
+        otherwise="Work out how many numbers reach the dense layer, then count as in module 1.",
+    )
+
+
+SIZES = Exercise(
+    "convolution-sizes",
+    "Output sizes",
+    "Sizes and parameters",
+    [
+        by_hand("side_padded", output_side(28, 5, 2, 1)),
+        by_hand("side_strided", output_side(28, 3, 0, 2)),
+        by_hand("side_keras", output_side(28, 3, 0, 3)),
+    ],
+    [
+        "For each, write down the four numbers: input, kernel, padding and stride.",
+        "In the last one, read the arguments in the order that `Conv2D` takes them. Its default "
+        "padding is none.",
+    ],
+)
+
+PARAMETERS = Exercise(
+    "convolution-parameters",
+    "Parameters of a convolution",
+    "Sizes and parameters",
+    [
+        by_hand("parameters_first", convolution_parameters(5, 1, 12)),
+        by_hand("parameters_second", convolution_parameters(3, 12, 20)),
+    ],
+    [
+        "Count the numbers in one filter, then multiply by the number of filters.",
+        "Each filter of one layer makes one channel of the next layer's input.",
+    ],
+)
+
+VGG_HEAD = Exercise(
+    "vgg16-head",
+    "A head on VGG16",
+    "The same pattern with VGG16",
+    [
+        by_hand("trainable_pooled", head_parameters(7, 4, pooled=True)),
+        by_hand("trainable_flattened", head_parameters(7, 4, pooled=False)),
+        choice(
+            "vgg_inputs",
+            "d",
+            {
+                "a": (
+                    "always-divide-by-255",
+                    "That is a habit, not a law. A base expects what it was given in training, "
+                    "and VGG16 was given numbers over a hundred times larger.",
+                ),
+                "b": (
+                    "scaled-before-preprocessing",
+                    "`preprocess_input` subtracts about 120 from every pixel. Divide first, and "
+                    "white ends up within 1 of black.",
+                ),
+                "c": (
+                    "model-scales-itself",
+                    "Some bases scale their own inputs, but VGG16 does not.",
+                ),
+            },
+        ),
+    ],
+    [
+        "Only the dense layer has anything to train. How many numbers reach it in each case?",
+        "For the inputs, look at which printed line keeps black and white far apart.",
+    ],
+)
+
+
+def _draw_size(rng: np.random.Generator) -> Problem:
+    side, kernel = int(rng.integers(12, 65)), int(rng.choice([3, 5, 7]))
+    return output_side(side, kernel, int(rng.integers(kernel // 2 + 1)), int(rng.integers(1, 4)))
+
+
+def _draw_layer(rng: np.random.Generator) -> Problem:
+    kernel, channels = int(rng.choice([3, 5, 7])), int(rng.integers(2, 17))
+    return convolution_parameters(kernel, channels, 4 * int(rng.integers(1, 17)))
+
+
+def _draw_head(rng: np.random.Generator) -> Problem:
+    return head_parameters(int(rng.integers(2, 8)), int(rng.integers(3, 21)), rng.random() < 0.5)
+
+
+SIZES_DRILL = Drill(SIZES.id, "Output size of a convolution", unambiguous(_draw_size), [SIZES.id])
+PARAMETERS_DRILL = Drill(PARAMETERS.id, PARAMETERS.title, unambiguous(_draw_layer), [PARAMETERS.id])
+HEAD_DRILL = Drill(
+    "frozen-base-parameters", "What trains on a frozen base", _draw_head, [VGG_HEAD.id]
+)

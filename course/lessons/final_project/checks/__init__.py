@@ -1,0 +1,36 @@
+"""The final project: classification and captioning."""
+
+from course.lessons.final_project.checks import (
+    concepts,
+    curves,
+    decoder,
+    decoding,
+    held_out,
+    images,
+    models,
+    padding,
+    reporting,
+    tokens,
+)
+
+EXERCISES = [
+    tokens.ENCODE,
+    tokens.SHIFT,
+    padding.BY_HAND,
+    padding.MASKED_SCORES,
+    decoding.GREEDY,
+    images.PREPARE,
+    models.CLASSIFIER,
+    held_out.SCRATCH,
+    curves.PLOT,
+    curves.READ,
+    images.FEATURES,
+    held_out.TRANSFER,
+    reporting.CONFUSION,
+    decoder.DECODER,
+    held_out.CAPTIONER,
+    concepts.EVIDENCE,
+    reporting.DESCRIBE,
+]
+
+DRILLS = padding.DRILLS

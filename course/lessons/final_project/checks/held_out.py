@@ -1,0 +1,227 @@
+"""The student's trained models, scored on scenes that are composed for the check."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from course.checking import (
+    Attempt,
+    Exercise,
+    KnownError,
+    NotAttempted,
+    Part,
+    Wrong,
+    brief,
+    to_array,
+)
+from course.data.pictures import Pictures
+from course.data.scenes import RELATIONS, has_unseen_pair, scenes
+from course.lessons.final_project.caption_scores import (
+    class_captions,
+    exact_share,
+    fixed_caption,
+    shuffled,
+)
+from course.lessons.final_project.checks import stand_ins
+from course.lessons.final_project.checks.decoding import as_captions
+
+SCENES_MARKED = 300
+CLEAR_MARGIN = 0.05
+
+UNPREPARED = KnownError(
+    "pictures-not-prepared",
+    r"Invalid input shape|is incompatible with the layer|Matrix size-incompatible|to reshape is",
+    "The function is given raw pictures. It must prepare them just as was done for training.",
+)
+
+
+def notebook_pictures(attempt: Attempt, name: str) -> Pictures:
+    pictures = attempt.value(name)
+    if not isinstance(pictures, Pictures):
+        raise NotAttempted(f"`{name}` has been overwritten. Run the cell that loads the pictures.")
+    return pictures
+
+
+def as_classes(result: Any, class_names: Sequence[str], count: int) -> Any:
+    """Class ids, from ids, names or a row of scores for each picture."""
+    array = np.asarray(result)
+    if array.dtype.kind in "UO" and set(array.flat) <= set(class_names):
+        array = np.array([class_names.index(name) for name in array.flat])
+    array = to_array(array)
+    if array.shape == (count, len(class_names)):
+        return array.argmax(axis=1)
+    if array.size != count or not np.isin(array, range(len(class_names))).all():
+        raise Wrong(
+            "not-class-ids",
+            got=f"{brief(result)} for {count} pictures",
+            likely="Return one class id for each picture passed in: the position of its highest "
+            "score, along the axis of the classes.",
+        )
+    return array.ravel().astype(int)
+
+
+def _marked_pictures(attempt: Attempt) -> Pictures:
+    if notebook_pictures(attempt, "train").source != "scenes":
+        return notebook_pictures(attempt, "test")[:SCENES_MARKED]
+    return scenes(SCENES_MARKED, "test", int(attempt.rng.integers(2**31)))
+
+
+def _require_scenes(pictures: Pictures) -> None:
+    if pictures.source != "scenes":
+        raise NotAttempted(
+            "Your model ran, but these points are given only on the built-in scenes, and marking "
+            'always uses those. For your mark, set `SOURCE = "scenes"` and run it all again.'
+        )
+
+
+def _classified(attempt: Attempt, name: str) -> tuple[Pictures, Any]:
+    attempt.value(name)
+    pictures = _marked_pictures(attempt)
+    result = attempt.call(name, images=pictures.images)
+    predicted = as_classes(result, pictures.class_names, len(pictures))
+    attempt.measured.append(
+        f"{np.mean(predicted == pictures.labels):.0%} right on {len(pictures)} held-out pictures, "
+        f"against {np.bincount(pictures.labels).max() / len(pictures):.0%} for the commonest class"
+    )
+    _require_scenes(pictures)
+    return pictures, predicted
+
+
+def _accuracy_tier(name: str, needed: float) -> Part:
+    def test(attempt: Attempt) -> None:
+        pictures, predicted = attempt.once("classes", lambda: _classified(attempt, name))
+        right = predicted == pictures.labels
+        if right.mean() >= needed:
+            return
+        got = f"an accuracy of {right.mean():.0%}, where this part needs {needed:.0%}"
+        paired = np.array([any(r in c for r in RELATIONS) for (c,) in pictures.captions])
+        if right.mean() < 1.6 / len(pictures.class_names):
+            raise Wrong(
+                "no-better-than-guessing",
+                got=got,
+                likely="This is about what guessing gets. If validation accuracy was good, this "
+                "function does not prepare pictures as training did. If not, the model has not "
+                "learned: check its inputs and its learning rate.",
+            )
+        if right[~paired].mean() - right[paired].mean() > 0.22:
+            raise Wrong(
+                "position-lost",
+                got=got,
+                likely="It does far better on one item than on two. It may know what is there but "
+                "not which comes first; averaging over the whole grid discards that.",
+            )
+        likely = "It has learned something. Let its curves say whether to train for longer."
+        raise Wrong("accuracy-too-low", got=got, likely=likely)
+
+    return Part(f"{needed:.0%} right", test)
+
+
+def _captioned(attempt: Attempt) -> tuple[float, dict[str, float]]:
+    """The share exactly right and its baselines, once the captions prove to follow the picture."""
+    attempt.value("write_captions")
+    pictures, train = _marked_pictures(attempt), notebook_pictures(attempt, "train")
+    written = as_captions(attempt.call("write_captions", images=pictures.images), len(pictures))
+    score = exact_share(written, pictures)
+    mixed = exact_share(shuffled(written, attempt.rng), pictures)
+    # The true class stands for the predicted one, so that a weak classifier cannot lower the bar.
+    baselines = {
+        "a fixed caption": exact_share([fixed_caption(train)] * len(pictures), pictures),
+        "the class's commonest": exact_share(class_captions(train, pictures.labels), pictures),
+    }
+    figures = {f"exactly right on {len(pictures)} held-out pictures": score, "shuffled": mixed}
+    if len(unseen := np.flatnonzero(has_unseen_pair(pictures))):
+        figures["with an unseen pair"] = exact_share([written[i] for i in unseen], pictures[unseen])
+    attempt.measured += [f"{label}: {share:.0%}" for label, share in (figures | baselines).items()]
+    _require_scenes(pictures)
+    if len(set(written)) == 1:
+        raise Wrong(
+            "one-caption-for-all",
+            got=f"{brief(written[0])} for every picture",
+            likely="The captions ignore the picture. Check that each training caption sits beside "
+            "its own picture's features, that the targets are shifted, and that the model trained.",
+        )
+    if score < mixed + CLEAR_MARGIN / 2:
+        raise Wrong(
+            "no-worse-when-shuffled",
+            got=f"captions such as {brief(written[0])} for {brief(pictures.captions[0][0])}",
+            likely="They fit the wrong pictures about as well as the right ones. If validation "
+            "accuracy was high, compare how features are made here and in training.",
+        )
+    return score, baselines
+
+
+def _beats_the_baselines(attempt: Attempt) -> None:
+    score, baselines = attempt.once("captions", lambda: _captioned(attempt))
+    if score < max(baselines.values()) + CLEAR_MARGIN:
+        raise Wrong(
+            "no-better-than-the-class",
+            got=f"{score:.0%} exactly right, which is not 5 points above both baselines",
+            likely="The captions say little that the class alone does not. If validation token "
+            "accuracy was above 85%, compare how features are made here and in training. If not, "
+            "train for longer, and make sure that the decoder gets the whole grid.",
+        )
+
+
+def _caption_tier(needed: float) -> Part:
+    def test(attempt: Attempt) -> None:
+        score, _ = attempt.once("captions", lambda: _captioned(attempt))
+        if score < needed:
+            raise Wrong(
+                "too-few-exact",
+                got=f"{score:.0%} exactly right, where this part needs {needed:.0%}",
+                likely="Print some wrong captions. If items are confused, try another block or "
+                "more epochs; if their order is, the decoder cannot tell one place from another. "
+                "One that squeezes the picture into a single vector learns slowly: let each step "
+                "attend to the grid.",
+            )
+
+    return Part(f"{needed:.0%} exactly right", test, 2)
+
+
+SCRATCH = Exercise(
+    "train-from-scratch",
+    "Train it from scratch",
+    "A classifier from scratch",
+    [_accuracy_tier("classify_scratch", needed) for needed in (0.3, 0.5)],
+    [
+        "Prepare the training and validation images once, build a new model, and fit it.",
+        "Small pictures make epochs cheap, and more epochs help more than more filters. The class "
+        "depends on where an item is, so think before you pool the whole grid.",
+    ],
+    [UNPREPARED],
+)
+
+TRANSFER = Exercise(
+    "train-on-borrowed-features",
+    "Train a head on the features",
+    "A classifier on borrowed features",
+    [_accuracy_tier("classify_transfer", needed) for needed in (0.3, 0.5, 0.72)],
+    [
+        "The head is a small model of its own. Its input is one picture's grid of features.",
+        "With two items the class is the upper or left one. Which layer keeps that information: "
+        "one that averages the grid, or one that lays it out in a row?",
+    ],
+    [UNPREPARED],
+)
+
+CAPTIONER = Exercise(
+    "train-the-captioner",
+    "Train the captioner",
+    "A decoder that looks",
+    [
+        Part("beats both baselines, and needs the picture", _beats_the_baselines, 2),
+        _caption_tier(0.3),
+        _caption_tier(0.6),
+    ],
+    [
+        "The pieces are all written: encode each caption, shift, and fit on the features and the "
+        "inputs together. `write_captions` chains feature extraction and decoding.",
+        "Grammar is learned in the first epoch and the picture only later, so do not stop at the "
+        "first plateau. Try a learning rate above Adam's default.",
+        "A late block has a coarse grid that has lost much of the colour. Try a middle one, and "
+        "put a padded 3 × 3 convolution before the attention.",
+    ],
+    [UNPREPARED],
+    {"greedy_decode": stand_ins.greedy_decode},
+)

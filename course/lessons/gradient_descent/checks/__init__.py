@@ -1,0 +1,45 @@
+"""Module 2: losses, gradients, batches and optimisers. Every check needs only NumPy."""
+
+from course.lessons.gradient_descent.checks import (
+    backward_pass,
+    batches,
+    chain_rule,
+    cross_entropy,
+    descent,
+    gradient_flow,
+    optimiser_steps,
+    outputs,
+    settings,
+    squared_error,
+    training,
+)
+from course.lessons.gradient_descent.checks.drills import DRILLS
+
+__all__ = ["DRILLS", "EXERCISES"]
+
+EXERCISES = [
+    squared_error.MSE_BY_HAND,
+    squared_error.MSE_FUNCTION,
+    cross_entropy.CROSS_ENTROPY_BY_HAND,
+    cross_entropy.BINARY_CROSS_ENTROPY,
+    outputs.SOFTMAX,
+    cross_entropy.CATEGORICAL_CROSS_ENTROPY,
+    outputs.READING_LOSSES,
+    descent.UPDATE_BY_HAND,
+    descent.GRADIENT_STEP,
+    settings.CHOOSE_LEARNING_RATE,
+    descent.REPAIR_DIVERGENCE,
+    chain_rule.CHAIN_RULE_BY_HAND,
+    chain_rule.ACTIVATION_SLOPES,
+    backward_pass.DENSE_BACKWARD,
+    backward_pass.BACKPROPAGATION,
+    training.REPAIR_XOR,
+    gradient_flow.GRADIENT_FLOW,
+    batches.COUNTING_UPDATES,
+    batches.MINI_BATCHES,
+    settings.CHOOSE_BATCH_SIZE,
+    optimiser_steps.MOMENTUM,
+    optimiser_steps.RMSPROP,
+    optimiser_steps.ADAM,
+    training.TRAIN_DIGITS,
+]

@@ -1,0 +1,90 @@
+"""The two designs of a yes/no model."""
+
+from typing import Any
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, Mistake, Part, Wrong, close
+from course.lessons.keras_basics.checks import heads
+from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
+from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built
+
+# Four of these five are right when cut at 0, and two when cut at 0.5.
+LOGITS = np.array([[0.2], [0.4], [-1.0], [2.0], [-3.0]])
+LABELS = np.array([[1.0], [1.0], [0.0], [1.0], [1.0]])
+CUT_AT_HALF = "Logits are being cut at 0.5, which is the place to cut a probability."
+
+
+def _design(attempt: Attempt, name: str, wanted: str) -> Any:
+    width = int(attempt.rng.integers(3, 10))
+    model = built(attempt, name, width, n_features=width)
+    heads.require_width(model, width, 1, "One yes/no question needs one output unit.")
+    activation, loss = heads.output_activation(model, width), heads.loss_name(model)
+    if activation == "softmax":
+        raise Wrong(
+            "softmax-on-one-unit",
+            got="an output of 1 for every row",
+            likely="Softmax shares a total of 1 among the units, and there is only one.",
+        )
+    if not loss.startswith("binary"):
+        likely = "One output unit with labels of 0 and 1 is scored by binary cross-entropy."
+        raise Wrong("wrong-loss", got=f"a model compiled with {loss}", likely=likely)
+    if activation in ("sigmoid", "linear"):
+        heads.require_matching_logits(activation, loss)
+    if activation != wanted:
+        gives = "a probability" if wanted == "sigmoid" else "a logit, which can be any number"
+        likely = f"`{name}` should output {gives}."
+        raise Wrong("wrong-design", got=f"a {activation} output", likely=likely)
+    return model
+
+
+def _probabilities(attempt: Attempt) -> None:
+    model = _design(attempt, "probability_model", "sigmoid")
+    heads.require_accuracy(model, LABELS, 1 / (1 + np.exp(-LOGITS)), 0.8)
+
+
+def _logits(attempt: Attempt) -> None:
+    model = _design(attempt, "logit_model", "linear")
+    reported = heads.reported_metrics(model, LABELS, LOGITS).values()
+    if any(close(value, 0.4) for value in reported):
+        got = "an accuracy of 0.4 for logits of which 4 in 5 are right"
+        likely = f"{CUT_AT_HALF} The metric does not know what the loss was told."
+        raise Wrong("accuracy-cut-at-half", got=got, likely=likely)
+    heads.require_accuracy(model, LABELS, LOGITS, 0.8)
+
+
+def _decisions(attempt: Attempt) -> None:
+    rng = attempt.rng
+    bands = [(0.1, 0.4), (-0.4, -0.1), (0.6, 3), (-3, -0.6), (0.6, 3), (-3, -0.6)]
+    logits = rng.permutation([round(rng.uniform(*band), 1) for band in bands])
+    got = attempt.call("decide", logits=logits[:, None])
+    mistakes = [
+        Mistake("cut-at-half", logits > 0.5, f"{CUT_AT_HALF} Which logit means 50%?"),
+        Mistake("not-decided", 1 / (1 + np.exp(-logits)), "Those are still probabilities."),
+        Mistake(
+            "argmax-of-one",
+            np.zeros(len(logits)),
+            "Every answer is 0. With a single column, argmax can only ever pick column 0.",
+        ),
+    ]
+    attempt.compare(got, logits > 0, mistakes)
+
+
+BINARY_DESIGNS = Exercise(
+    "binary-designs",
+    "Both binary designs",
+    "Two ways to say yes or no",
+    [
+        Part("`probability_model`", _probabilities),
+        Part("`logit_model`", _logits),
+        Part("`decide`", _decisions),
+    ],
+    hints=[
+        "In each design the sigmoid is applied exactly once: by the last layer, or by the loss.",
+        "A name in quotes gives a loss or a metric with its default settings. To change a "
+        "setting, make the object yourself.",
+        "The sigmoid of which number is 0.5? Both `decide` and the second model's metric need it.",
+    ],
+    known_errors=WIRING_ERRORS,
+    stand_ins=CHAIN_STAND_IN,
+)

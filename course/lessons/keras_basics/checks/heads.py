@@ -1,0 +1,157 @@
+"""Judging a compiled model's output layer, loss and metrics against its task."""
+
+from typing import Any
+
+import numpy as np
+
+from course.checking import Wrong, close
+from course.checking.keras_models import compiled_loss, loss_value, outputs
+from course.lessons.keras_basics.checks.probes import Array, draw
+
+_SCORES = np.array([[0.7, 0.1, 0.15, 0.05], [0.2, 0.5, 0.1, 0.2], [0.3, 0.3, 0.15, 0.25]])
+_IDS = np.array([0, 2, 3])
+_ONE_HOT = np.eye(4)[_IDS]
+
+REGRESSION_LOSSES = ("mean squared error", "mean absolute error", "Huber")
+BY_NAME = "`compile` sees a list of metrics only if it is passed by name, as `metrics=`."
+
+
+def output_width(model: Any, n_features: int) -> int:
+    return int(outputs(model, np.zeros((1, n_features), "float32")).size)
+
+
+def require_width(model: Any, n_features: int, units: int, likely: str) -> None:
+    if (width := output_width(model, n_features)) != units:
+        got = f"{width} outputs for each row, but the task needs {units}"
+        raise Wrong("wrong-output-width", got=got, likely=likely)
+
+
+def output_activation(model: Any, n_features: int) -> str:
+    """Which range the outputs keep to when the weights are large, and of either sign."""
+    rng, own, seen = np.random.default_rng(0), model.get_weights(), []
+    units = output_width(model, n_features)
+    x = draw(rng, 32, n_features)
+    for _ in range(2):
+        drawn = [(weight, 2 * draw(rng, *weight.shape)) for weight in model.trainable_weights]
+        for sign in (1, -1):
+            for weight, value in drawn:
+                weight.assign(sign * value if value.shape[-1] == units else value)
+            seen.append(outputs(model, x).reshape(len(x), -1))
+    model.set_weights(own)
+    values = np.vstack(seen)
+    if values.min() >= 0 and np.allclose(values.sum(axis=1), 1, atol=1e-4):
+        return "softmax"
+    if np.abs(values).max() <= 1:
+        return "sigmoid" if values.min() >= 0 else "tanh"
+    return "ReLU" if values.min() >= 0 else "linear"
+
+
+def loss_name(model: Any) -> str:
+    """Which loss it computes, however it was named. Those that expect logits end in "logits"."""
+    from keras import losses
+
+    compiled_loss(model)
+    dense = {
+        "mean squared error": losses.MeanSquaredError(),
+        "mean absolute error": losses.MeanAbsoluteError(),
+        "Huber": losses.Huber(),
+    }
+    sparse = {}
+    for ending, logits in (("", False), (" from logits", True)):
+        dense[f"binary cross-entropy{ending}"] = losses.BinaryCrossentropy(logits)
+        dense[f"categorical cross-entropy{ending}"] = losses.CategoricalCrossentropy(logits)
+        sparse[f"sparse cross-entropy{ending}"] = losses.SparseCategoricalCrossentropy(logits)
+    for labels, known in ((_ONE_HOT, dense), (_IDS, sparse)):
+        try:
+            value = loss_value(model, labels, _SCORES)
+        except Exception:
+            continue  # It takes the other form of label.
+        for name, loss in known.items():
+            if close(value, float(loss(labels, _SCORES))):
+                return name
+    return "a loss that this course does not use"
+
+
+def reported_metrics(model: Any, targets: Array, predictions: Array) -> dict[str, float]:
+    """What its compiled metrics make of these predictions."""
+    from keras import ops
+
+    model.reset_metrics()
+    pair = (ops.convert_to_tensor(array, "float32") for array in (targets, predictions))
+    reported = model.compute_metrics(None, *pair)
+    return {name: float(np.mean(value)) for name, value in reported.items() if name != "loss"}
+
+
+def require_regression_output(model: Any, n_features: int) -> None:
+    require_width(model, n_features, 1, "There is one number to predict, so one output unit.")
+    activation = output_activation(model, n_features)
+    if activation != "linear":
+        raise Wrong(
+            "clipped-output" if activation == "ReLU" else "squashed-output",
+            got=f"outputs that keep to the range of {activation}",
+            likely="The output's activation limits what the model can say. No amount of training "
+            "will reach a target outside that range.",
+        )
+
+
+def require_regression_loss(model: Any, allowed: tuple[str, ...] = REGRESSION_LOSSES) -> None:
+    if (name := loss_name(model)) not in allowed:
+        likely = (
+            "Cross-entropy scores the probability of a class. This target is an amount."
+            if "entropy" in name
+            else "The task names the loss to train on. A metric is only reported."
+        )
+        raise Wrong("wrong-loss", got=f"a model compiled with {name}", likely=likely)
+
+
+def require_error_metric(model: Any) -> None:
+    compiled_loss(model)
+    targets, predictions = np.array([[3.0], [20.0], [-7.0]]), np.array([[4.5], [16.0], [-7.7]])
+    reported = reported_metrics(model, targets, predictions)
+    got = f"the metrics {list(reported)}" if reported else "no metric"
+    if any("acc" in name for name in reported):
+        raise Wrong(
+            "accuracy-for-regression",
+            got=got,
+            likely="Accuracy counts exact matches of a class. An amount is almost never hit "
+            "exactly, so it stays near 0 however good the model is. Leave it out.",
+        )
+    if not any(close(value, np.abs(targets - predictions).mean()) for value in reported.values()):
+        raise Wrong(
+            "no-metric", got=got, likely=f"No metric reports the mean absolute error. {BY_NAME}"
+        )
+
+
+def require_accuracy(model: Any, targets: Array, predictions: Array, right: float) -> None:
+    reported = reported_metrics(model, targets, predictions)
+    if any(close(value, right) for value in reported.values()):
+        return
+    if reported.get("accuracy") == 0:
+        raise Wrong(
+            "exact-match-accuracy",
+            got="an accuracy of 0 for predictions that are mostly right",
+            likely="`keras.metrics.Accuracy()` asks whether output and label are exactly equal, "
+            "which a probability never is. It is not the same as the name in quotes.",
+        )
+    got = f"the metrics {list(reported)}" if reported else "no metric"
+    raise Wrong(
+        "no-metric", got=got, likely=f"No metric reports the share of right answers. {BY_NAME}"
+    )
+
+
+def require_matching_logits(activation: str, loss: str) -> None:
+    """The output and the loss must agree on who turns logits into probabilities."""
+    got = f"a {activation} output with {loss}"
+    if activation == "linear" and not loss.endswith("logits"):
+        raise Wrong(
+            "logits-as-probabilities",
+            got=got,
+            likely="The model gives logits, but the loss reads them as probabilities and clips "
+            "them to the range 0 to 1. Keras gives no warning, and training suffers.",
+        )
+    if activation != "linear" and loss.endswith("logits"):
+        raise Wrong(
+            "probabilities-as-logits",
+            got=got,
+            likely="The output is already a probability, yet the loss is told to expect logits.",
+        )

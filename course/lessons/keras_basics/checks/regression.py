@@ -1,0 +1,138 @@
+"""Models that predict an amount."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, KnownError, NotAttempted, Part, Wrong
+from course.lessons.keras_basics.checks import heads
+from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
+from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built, require_kernels
+from course.lessons.keras_basics.concrete_task import split_by_mix
+from course.training.traced_epochs import TracedEpochs
+
+EPOCHS = 100
+# The loss rests on a plateau for some 2,000 updates. Small batches get every seed well past it.
+BATCH_SIZE = 16
+MOST_OF_BASELINE_ERROR = 0.65
+TRAINS_IN_BUILDER = KnownError(
+    "uses-notebook-rows",
+    r"expected axis -1 of input shape to have value \d+, but received input with shape \(\w+, 8\)",
+    "The function runs the model on the notebook's own rows. It should only build and compile: "
+    "training comes in the next exercise.",
+)
+
+
+def _regressor(attempt: Attempt, width: int) -> Any:
+    return built(attempt, "build_regressor", width, n_features=width)
+
+
+def _layers(attempt: Attempt) -> None:
+    width = int(attempt.rng.integers(3, 8))
+    model = _regressor(attempt, width)
+    heads.require_regression_output(model, width)
+    likely = "The recipe has two hidden layers of 50 units, and then the output layer."
+    require_kernels(model, [(width, 50), (50, 50), (50, 1)], likely)
+
+
+def _compiled(attempt: Attempt) -> None:
+    import keras
+
+    model = _regressor(attempt, 8)
+    heads.require_regression_loss(model, allowed=("mean squared error",))
+    if not isinstance(model.optimizer, keras.optimizers.Adam):
+        raise Wrong(
+            "wrong-optimiser",
+            got=f"a model compiled with {type(model.optimizer).__name__}",
+            likely="The recipe uses Adam. If `compile` is not told, it picks RMSprop.",
+        )
+    heads.require_error_metric(model)
+
+
+def _beats_the_mean(attempt: Attempt) -> None:
+    model = _regressor(attempt, 8)
+    heads.require_regression_output(model, 8)
+    heads.require_regression_loss(model)
+    (x, y), (x_val, y_val) = split_by_mix(attempt.rng)
+    trainer = TracedEpochs(model, (x, y[:, None]), (x_val, y_val[:, None]))
+    ((_, predictions),) = deque(trainer.run(EPOCHS, BATCH_SIZE, attempt.rng), maxlen=1)
+    error, baseline = (np.abs(guess - y_val).mean() for guess in (predictions.ravel(), y.mean()))
+    attempt.measured.append(
+        f"validation error {error:.1f} MPa, against {baseline:.1f} for guessing the mean"
+    )
+    attempt.tried = f"training your model for {EPOCHS} epochs"
+    if _is_linear(model, x_val):
+        raise Wrong(
+            "no-activation",
+            got="a model whose predictions are a straight-line function of its inputs",
+            likely="The hidden layers have no activation, so they collapse into one layer.",
+        )
+    if not error <= MOST_OF_BASELINE_ERROR * baseline:
+        raise Wrong(
+            "does-not-learn",
+            got=f"more than {MOST_OF_BASELINE_ERROR:.0%} of the baseline's error",
+            likely="The model trains badly. Check that the hidden layers use ReLU, and that "
+            "Adam's learning rate is not far from its default.",
+        )
+
+
+def _is_linear(model: Any, x: Any) -> bool:
+    """A linear model's outputs at x and -x always average to its output at 0."""
+    at_x, mirrored, at_zero = np.split(np.asarray(model(np.vstack([x, -x, 0 * x]))), 3)
+    return bool(at_x.std() > 1 and np.allclose(at_x + mirrored, 2 * at_zero, atol=0.01))
+
+
+CONCRETE_REGRESSOR = Exercise(
+    "concrete-regressor",
+    "A model of concrete strength",
+    "Predicting the strength of concrete",
+    [
+        Part("layers", _layers),
+        Part("optimiser, loss and metric", _compiled),
+        Part("beats the baseline", _beats_the_mean),
+    ],
+    hints=[
+        "Build, compile, return. `compile` changes the model in place and gives nothing back.",
+        "A strength may be 5 MPa or 80. Which activation lets the last unit reach both? For the "
+        "rest, follow the `compile` call of the straight-line model.",
+    ],
+    known_errors=[*WIRING_ERRORS, TRAINS_IN_BUILDER],
+    stand_ins=CHAIN_STAND_IN,
+)
+
+
+def _thermometer(attempt: Attempt) -> tuple[Any, int]:
+    def build() -> tuple[Any, int]:
+        width = int(attempt.rng.integers(3, 10))
+        model = built(attempt, "build_thermometer", width, n_features=width)
+        still_a_classifier = (
+            heads.output_activation(model, width) == "sigmoid"
+            and heads.loss_name(model) == "binary cross-entropy"
+            and list(heads.reported_metrics(model, np.ones((2, 1)), np.ones((2, 1))))
+            == ["accuracy"]
+        )
+        if still_a_classifier:
+            raise NotAttempted("`build_thermometer` is still the classifier. Edit it and run it.")
+        return model, width
+
+    return attempt.once("model", build)
+
+
+REPAIR_REGRESSOR = Exercise(
+    "repair-regressor",
+    "Repair a borrowed model",
+    "The task chooses the last layer",
+    [
+        Part("output", lambda attempt: heads.require_regression_output(*_thermometer(attempt))),
+        Part("loss", lambda attempt: heads.require_regression_loss(_thermometer(attempt)[0])),
+        Part("metric", lambda attempt: heads.require_error_metric(_thermometer(attempt)[0])),
+    ],
+    hints=[
+        "The code follows one row of the table and the task belongs to another. Three things "
+        "differ between those rows.",
+        "Could the last layer ever output -8? Does the loss expect a probability? What would it "
+        "mean for a temperature to be exactly right?",
+    ],
+    known_errors=WIRING_ERRORS,
+)

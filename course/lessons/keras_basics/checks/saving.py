@@ -1,0 +1,106 @@
+"""Saving a model, and carrying on from the file."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, KnownError, Part, Wrong, brief, close
+from course.checking.keras_models import outputs, require_model
+from course.lessons.keras_basics.checks.probes import Array, draw, draw_network
+from course.lessons.keras_basics.seeded_network import seeded_network
+
+UPDATES_SO_FAR = 1000
+
+
+def _trained_model(rng: np.random.Generator) -> tuple[Any, Array]:
+    sizes = [int(rng.integers(2, 6)), 4, 1]
+    model = seeded_network(sizes, "mean_squared_error")
+    model.set_weights([array for layer in draw_network(rng, sizes) for array in layer])
+    model.optimizer.build(model.trainable_variables)
+    model.optimizer.iterations.assign(UPDATES_SO_FAR)
+    return model, draw(rng, 6, sizes[0])
+
+
+@contextlib.contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """Work elsewhere, so that an answer that ignores the folder overwrites nothing of value."""
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        folder = Path("models")
+        folder.mkdir()
+        yield folder
+
+
+def _saves(attempt: Attempt) -> None:
+    import keras
+
+    model, x = _trained_model(attempt.rng)
+    with _scratch_folder() as folder:
+        returned = attempt.call("save_in", model=model, folder=folder)
+        path = Path(returned) if isinstance(returned, str | Path) else None
+        if path is None or not path.is_file() or folder.resolve() not in path.resolve().parents:
+            likely = "Save the file inside `folder`, and return the path of that file."
+            raise Wrong("no-such-file", got=brief(str(returned)), likely=likely)
+        if path.name.endswith(".weights.h5"):
+            likely = "That file holds no layers, so it is useless without the code that built them."
+            raise Wrong("weights-only", got=f"the file `{path.name}`", likely=likely)
+        if path.suffix != ".keras":
+            likely = "That is not the current Keras format, which the file's ending selects."
+            raise Wrong("old-format", got=f"the file `{path.name}`", likely=likely)
+        loaded = keras.saving.load_model(path)
+    if loaded.input_shape != model.input_shape or not close(outputs(loaded, x), outputs(model, x)):
+        likely = "The file holds another model, not the one that was passed in."
+        raise Wrong("other-model", got="different predictions after loading", likely=likely)
+
+
+def _resumes(attempt: Attempt) -> None:
+    model, x = _trained_model(attempt.rng)
+    epochs = int(attempt.rng.integers(2, 5))
+    with _scratch_folder() as folder:
+        path = folder / "paused.keras"
+        model.save(path)
+        y = draw(attempt.rng, len(x), 1)
+        result = require_model(attempt.call("resume", path=path, X=x, y=y, epochs=epochs))
+    pairs = list(zip(result.get_weights(), model.get_weights(), strict=False))
+    if not pairs or not all(close(new, old, atol=0.2) for new, old in pairs):
+        likely = "The model that comes back did not start from the weights in the file."
+        raise Wrong("other-model", got="unrelated weights", likely=likely)
+    updates = int(result.optimizer.iterations) if getattr(result, "optimizer", None) else 0
+    got = f"an optimiser that has made {updates} updates; the saved one had made {UPDATES_SO_FAR}"
+    if updates < UPDATES_SO_FAR:
+        likely = "Compiling again replaces the saved optimiser, and Adam's averages are lost."
+        raise Wrong("compiled-again", got=got, likely=likely)
+    if updates == UPDATES_SO_FAR:
+        raise Wrong("model-not-trained", got=got, likely="It was loaded, but not trained further.")
+    if (updates - UPDATES_SO_FAR) % epochs:
+        raise Wrong("wrong-epochs", got=got, likely="The `epochs` argument does not reach `fit`.")
+
+
+SAVE_AND_RESUME = Exercise(
+    "save-and-resume",
+    "Save, load and carry on",
+    "Keeping a model",
+    [Part("`save_in`", _saves), Part("`resume`", _resumes)],
+    hints=[
+        'With a `Path`, `folder / "name"` is the path of a file in that folder. Keras chooses the '
+        "format from the ending of the name.",
+        "A loaded model is already compiled. Think about what `fit` returns, and what `resume` "
+        "should.",
+    ],
+    known_errors=[
+        KnownError(
+            "wrong-ending",
+            r"Invalid filepath extension|filename must end in",
+            "Keras chooses the format from the ending of the file's name, and this is not an "
+            "ending that the method accepts.",
+        ),
+        KnownError(
+            "path-plus-text",
+            r"unsupported operand type\(s\) for \+: '\w*Path'",
+            "`folder` is a `Path`, not a string. Paths are joined with `/`.",
+        ),
+    ],
+)

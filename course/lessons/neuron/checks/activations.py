@@ -1,0 +1,108 @@
+"""ReLU and the sigmoid, on whole arrays."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from course.checking import Attempt, Exercise, KnownError, Mistake, Part
+from course.lessons.neuron.checks.oracles import Array, logistic, numbers, rectified
+
+SECTION = "Activation functions"
+
+
+def _inputs(attempt: Attempt) -> Iterator[Array]:
+    yield numbers(attempt.rng, 4)
+    yield np.append(numbers(attempt.rng, 4) * 8, [0, 0.5]).reshape(2, 3)
+
+
+def _rectifies(attempt: Attempt) -> None:
+    for z in _inputs(attempt):
+        mistakes = [
+            Mistake(
+                "max-for-maximum",
+                z.max(),
+                "That is the largest value in the array, which is what `np.max` finds. You need "
+                "the function that compares element by element.",
+            ),
+            Mistake("absolute-value", np.abs(z), "Negative values should become 0, not flip over."),
+            Mistake(
+                "keeps-negatives",
+                -rectified(-z),
+                "That keeps the negative values and zeroes the positive ones: the wrong way round.",
+            ),
+            Mistake("step", z > 0, "That says whether z is positive. ReLU keeps z's own value."),
+            Mistake("drops-negatives", z[z > 0], "Negative values should become 0, not vanish."),
+            Mistake("capped", np.clip(z, 0, 1), "ReLU has no ceiling: large values pass through."),
+        ]
+        attempt.compare(attempt.call("relu", z=z), rectified(z), mistakes)
+
+
+def _squashes(attempt: Attempt) -> None:
+    for z in _inputs(attempt):
+        mistakes = [
+            Mistake(
+                "no-brackets",
+                1 + np.exp(-z),
+                "Python divides before it adds, so this took 1 / 1 and added the rest. The whole "
+                "denominator needs brackets.",
+            ),
+            Mistake(
+                "minus-lost",
+                logistic(-z),
+                "This curve falls where the sigmoid rises. Look at the sign in the exponent.",
+            ),
+            Mistake(
+                "minus-in-denominator",
+                -1 / np.expm1(-z),
+                "The two terms of the denominator are added, not subtracted.",
+            ),
+            Mistake(
+                "minus-outside-exp",
+                -1 / np.expm1(z),
+                "The minus sign belongs to z, inside the exponential.",
+            ),
+            *(
+                Mistake("rounded", logistic(z).round(places), "Return the values unrounded.")
+                for places in range(1, 6)
+            ),
+        ]
+        attempt.compare(attempt.call("sigmoid", z=z), logistic(z), mistakes, rtol=1e-3)
+
+
+RELU = Exercise(
+    "relu-activation",
+    "ReLU",
+    SECTION,
+    [Part("element by element", _rectifies)],
+    [
+        "`if z > 0` cannot work: `z` holds many numbers, and `if` needs one yes or no.",
+        '"Just enough NumPy" capped every element of an array with `np.minimum`. You need a floor.',
+    ],
+    [
+        KnownError(
+            "max-for-maximum",
+            r"only integer scalar arrays|cannot be interpreted as an integer|AxisError",
+            "`np.max` finds the largest value in one array, and reads a second argument as an "
+            "axis. You need the function that compares element by element.",
+        )
+    ],
+)
+
+SIGMOID = Exercise(
+    "sigmoid-activation",
+    "The sigmoid",
+    SECTION,
+    [Part("element by element", _squashes)],
+    [
+        "`np.exp` raises e to the power of every element of an array.",
+        "Build the denominator first and give it a name. Then test: z = 0 should give 0.5, and "
+        "z = 5 nearly 1.",
+    ],
+    [
+        KnownError(
+            "bare-e",
+            r"name '(e|exp)' is not defined",
+            'Plain Python has no `e` or `exp`. See "Just enough NumPy" for powers of e.',
+        )
+    ],
+)

@@ -1,0 +1,82 @@
+"""What module 4's labs predict is what their simulations do."""
+
+import keras
+import numpy as np
+import pytest
+
+from course.data import bikeshare
+from course.data.bike_series import hourly_rentals
+from course.data.digit_autoencoder import digit_autoencoder
+from course.lessons.architectures.feature_maps import KERNELS, feature_map
+from course.lessons.architectures.labs.attention import WORDS, attend
+from course.lessons.architectures.labs.convolution import slide
+from course.lessons.architectures.labs.latent_space import FAR, REACH, decode
+
+FIRST_THE, CAT, SECOND_THE, MAT = 0, 1, 3, 4
+
+
+@pytest.mark.parametrize(("side", "stride", "padding"), [(2, 1, 0), (3, 2, 1), (5, 3, 2)])
+def test_feature_map_is_what_keras_computes(side, stride, padding):
+    rng = np.random.default_rng(0)
+    image, kernel = rng.random((9, 12), "float32"), rng.random((side, side), "float32")
+    padded = np.pad(image, padding)[None, :, :, None]
+    expected = keras.ops.conv(padded, kernel[:, :, None, None], stride)[0, :, :, 0]
+    np.testing.assert_allclose(feature_map(image, kernel, stride, padding), expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_feature_map_shifts_with_the_digit(kernel):
+    still, moved = (slide(kernel, 1, 0, shift).output for shift in (0, 3))
+    np.testing.assert_allclose(moved[:, 3:], still[:, :-3])
+    assert not np.allclose(moved, still)
+
+
+def test_shift_of_part_of_a_stride_changes_the_values():
+    still, one, two = (np.sort(slide("vertical edges", 2, 2, s).output, None) for s in range(3))
+    np.testing.assert_allclose(two, still)
+    assert not np.allclose(one, still)
+
+
+def test_equal_words_attend_equally_until_positions_are_added():
+    plain = attend(0, 1.0, positions=False, causal=False).weights
+    np.testing.assert_allclose(plain[FIRST_THE], plain[SECOND_THE])
+    assert plain[FIRST_THE, CAT] == plain[FIRST_THE, MAT] == plain[FIRST_THE].max()
+    placed = attend(0, 1.0, positions=True, causal=False).weights
+    assert (placed[FIRST_THE].argmax(), placed[SECOND_THE].argmax()) == (CAT, MAT)
+
+
+def test_mask_empties_the_upper_triangle_and_rows_still_add_up():
+    weights = attend(0, 1.0, positions=True, causal=True).weights
+    assert not np.triu(weights, 1).any()
+    np.testing.assert_allclose(weights.sum(axis=1), 1)
+
+
+def test_sharpness_runs_from_an_average_to_a_choice():
+    np.testing.assert_allclose(attend(0, 0.0, False, False).weights, 1 / len(WORDS))
+    assert np.median(attend(0, 4.0, False, False).weights.max(axis=1)) > 0.9
+
+
+def test_decoded_picture_changes_gradually_between_two_digits():
+    codes, labels, _ = digit_autoencoder()
+    zero, one = (np.median(codes[labels == digit], axis=0) for digit in (0, 1))
+    pictures = np.array([decode(*code).picture.ravel() for code in np.linspace(zero, one, 80)])
+    steps = np.linalg.norm(np.diff(pictures, axis=0), axis=1)
+    assert steps.max() < 0.25 * np.linalg.norm(pictures[-1] - pictures[0])
+
+
+def test_similar_digits_lie_together_and_the_corners_are_empty():
+    codes, labels, _ = digit_autoencoder()
+    agreement = [
+        np.mean(decode(*code).neighbour_labels[1:] == label)
+        for code, label in zip(codes[:200], labels, strict=False)
+    ]
+    assert 0.45 < np.mean(agreement) < 0.9
+    assert all(decode(x, y).distance > FAR for x in (-REACH, REACH) for y in (-REACH, REACH))
+
+
+def test_bike_series_keeps_every_rental_at_its_hour():
+    table, rentals = bikeshare(), hourly_rentals()
+    assert rentals.shape == (8760,)
+    np.testing.assert_array_equal(rentals[rentals > 0], table["bikers"])
+    last_week_of_year = table[table["day"] > 358].groupby("hr")["bikers"].sum()
+    np.testing.assert_array_equal(rentals[-168:].reshape(7, 24).sum(axis=0), last_week_of_year)

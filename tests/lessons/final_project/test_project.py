@@ -1,0 +1,124 @@
+"""Caption scores, the lab, and the project's checks away from the built-in scenes."""
+
+import re
+from dataclasses import replace
+
+import keras
+import nbformat
+import numpy as np
+import pytest
+from keras import layers
+
+from course.assignments import find_assignment
+from course.catalogue import find_exercise
+from course.checking.judge import judge
+from course.data.pretrained import pretrained_base, weights_ready
+from course.data.scenes import scenes
+from course.labs.kit.panel import Panel
+from course.lessons.final_project.caption_scores import bleu, caption_scores, exact_share
+from course.lessons.final_project.labs.captions import Captioner, CaptionsLab
+from tests.notebooks import SOURCE
+
+VOCABULARY = ["<pad>", "<start>", "<end>", "<unknown>", "bright"]
+
+
+def test_any_of_a_pictures_captions_is_right_however_many_it_has():
+    pictures = replace(scenes(2), captions=[("a b c d e", "f g h i j"), ("k l m n o",)])
+    assert exact_share(["f g h i j", "k l m n x"], pictures) == 0.5
+    assert bleu(["f g h i j", "k l m n o"], pictures) == pytest.approx(100)
+    by_hand = 100 * (9 / 10 * 7 / 8 * 5 / 6 * 3 / 4) ** 0.25
+    assert bleu(["f g h i j", "k l m n x"], pictures) == pytest.approx(by_hand)
+
+
+def test_perfect_captions_leave_every_baseline_behind():
+    train, test = scenes(500), scenes(200, "test")
+    rows = caption_scores([right for (right,) in test.captions], test.labels, train, test)
+    exact = {name: row["exactly right (%)"] for name, row in rows.items()}
+    assert exact["captioner"] == exact["captioner, with an unseen pair"] == 100
+    assert exact["one fixed caption"] < exact["commonest caption of the predicted class"] < 15
+    assert exact["captioner, pictures shuffled"] < 5
+
+
+@pytest.mark.parametrize(
+    ("exercise", "name", "answer"),
+    [
+        ("train-from-scratch", "classify_scratch", 0),
+        ("train-on-borrowed-features", "classify_transfer", 0),
+        ("train-the-captioner", "write_captions", "a red bag"),
+    ],
+)
+def test_another_source_gets_figures_and_no_verdict(exercise, name, answer):
+    own = replace(scenes(60), source="own")
+    namespace = {"train": own, "test": own, name: lambda images: [answer] * len(images)}
+    result = judge(find_exercise(exercise), namespace)
+    assert (result.status, result.score) == ("not attempted", 0)
+    assert "60 held-out pictures" in result.measured
+    assert 'SOURCE = "scenes"' in result.next_step
+
+
+def test_a_captioner_that_ignores_the_picture_earns_nothing():
+    train, rng = scenes(300), np.random.default_rng(0)
+    texts = [right for (right,) in train.captions]
+    for write in (lambda x: [texts[0]] * len(x), lambda x: rng.choice(texts, len(x))):
+        namespace = {"train": train, "write_captions": write}
+        assert judge(find_exercise("train-the-captioner"), namespace, seed=5).score == 0
+
+
+def brightness_captioner(attention):
+    """It says "bright", the more surely the brighter the place that it attends to."""
+    features, ids = keras.Input((6, 6, 1)), keras.Input((3,), dtype="int32")
+    places = layers.Reshape((36, 1))(features)
+    queries = layers.Embedding(5, 1, embeddings_initializer=keras.initializers.Constant(9))(ids)
+    seen = attention([queries, places])
+    scores = layers.Dense(5, kernel_initializer=keras.initializers.Constant([[0, 0, 0, 0, 5]]))(
+        seen
+    )
+    return {
+        "write_captions": lambda images: ["bright"] * len(images),
+        "extract_features": lambda x: (
+            x.reshape(-1, 6, 16, 6, 16, 3).mean((2, 4, 5))[..., None] / 255
+        ),
+        "decoder": keras.Model([features, ids], scores),
+        "vocabulary": VOCABULARY,
+        "length": 3,
+    }
+
+
+def one_bright_cell():
+    image = np.zeros((96, 96, 3), np.uint8)
+    image[16:32, 64:80] = 255
+    return image
+
+
+def test_the_lab_finds_the_place_that_a_word_rests_on():
+    reading = Captioner(**brightness_captioner(layers.Attention())).read(one_bright_cell())
+    assert np.unravel_index(reading.attention[0].argmax(), (6, 6)) == (1, 4)
+    assert reading.cover_up[0][1, 4] == pytest.approx(reading.cover_up[0].max())
+    assert reading.cover_up[0][1, 4] > 0.5 and reading.cover_up[0][4, 1] == 0
+
+
+def test_the_lab_reads_multi_head_attention_and_manages_without_any():
+    heads = brightness_captioner(lambda pair: layers.MultiHeadAttention(2, 4)(*pair))
+    assert Captioner(**heads).read(one_bright_cell()).attention[0].sum() == pytest.approx(1)
+    pooled = brightness_captioner(lambda pair: 0 * pair[0] + keras.ops.max(pair[1], 1, True))
+    reading = Captioner(**pooled).read(one_bright_cell())
+    assert reading.attention is None and reading.cover_up[0][1, 4] > 0.5
+
+
+def test_the_lab_says_whose_caption_it_shows():
+    assert "not a model's" in Panel(CaptionsLab(), {}).alt
+    panel = Panel(CaptionsLab(scenes(3), **brightness_captioner(layers.Attention())), {})
+    panel.controls["change"].value = "blank"
+    assert not panel.error and 'blank: your captioner wrote "bright"' in panel.alt
+
+
+def test_the_lessons_table_of_blocks_is_true():
+    if not weights_ready():
+        pytest.skip("the pretrained weights could not be downloaded")
+    notebook = nbformat.read(find_assignment("final-project").notebook(SOURCE), as_version=4)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    rows = re.findall(r"\| `(block_\w+)`.*? (\d+) × (\d+) \| (\d+) \|", text)
+    base = pretrained_base()
+    blocks = keras.Model(base.input, [base.get_layer(name).output for name, *_ in rows])
+    shapes = [tuple(grid.shape[1:]) for grid in blocks(np.zeros((1, 96, 96, 3), "float32"))]
+    assert len(rows) == 5 and shapes == [tuple(map(int, row[1:])) for row in rows]

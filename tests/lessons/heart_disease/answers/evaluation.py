@@ -1,0 +1,137 @@
+from functools import partial
+
+from tests.lessons.heart_disease.answers.writing import edited, letters, returning
+
+matrix = partial(letters, "matrix_recall matrix_specificity matrix_precision")
+conclusions = partial(letters, "one_year_claim two_patients_ahead retuned_threshold")
+threshold = returning("choose_threshold(y, p, r)")
+REPORT = """
+def report(y, p, threshold):
+    d = p >= threshold
+    (tn, fp), (fn, tp) = m = metrics.confusion_matrix(y, d).tolist()
+    return dict(
+        matrix=m, accuracy=(tn + tp) / len(y), recall=tp / (tp + fn), specificity=tn / (tn + fp),
+        precision=tp / max(tp + fp, 1), log_loss=metrics.log_loss(y, p),
+        roc_auc=metrics.roc_auc_score(y, p),
+        average_precision=metrics.average_precision_score(y, p))
+"""
+BIN = """
+def calibration_bin(y, p, low, high):
+    rows = np.logical_and(low <= p, p < high)
+    return [np.mean(p[rows]), y[rows].sum() / rows.sum()]
+"""
+WILSON = """
+def wilson_interval(k, n):
+    z = 1.96
+    centre = (k + z * z / 2) / (n + z * z)
+    half = z * (k * (n - k) / n + z * z / 4) ** 0.5 / (n + z * z)
+    return centre - half, centre + half
+"""
+RECORD = """
+def make_record(features, pre, cut, path, seed):
+    return dict(
+        features=tuple(features), encoded_columns=pre.get_feature_names_out(), threshold=cut,
+        label="UCI grade two or worse", seed=seed,
+        versions={"keras": keras.version(), "scikit-learn": sklearn.__version__},
+        data_sha256=hashlib.sha256(path.read_bytes()).hexdigest())
+"""
+BUNDLE = """
+NAME = "all.joblib"
+def save_bundle(folder, record, preprocessor, model):
+    joblib.dump([record, preprocessor, model], folder / NAME)
+def predict_from_bundle(folder, patients):
+    r, pre, net = joblib.load(folder / NAME)
+    p = net(pre.transform(patients)).numpy()
+    return p, (p >= r["threshold"]).astype(int)
+"""
+REMEMBERED = edited(BUNDLE, "    joblib.dump", "    global kept; kept = model\n    joblib.dump")
+
+RIGHT = {
+    "confusion-matrix-metrics": [
+        matrix([15 / 19, 52 / 61, 15 / 24]),
+        matrix(["78.9%", 85.2, 62.5]),
+    ],
+    "classifier-report": [
+        REPORT,
+        edited(REPORT, "p >= threshold", "np.where(p < threshold, 0, 1)"),
+    ],
+    "calibration-bin": [
+        BIN,
+        edited(BIN, "y[rows].sum() / rows.sum()", "np.average(y, weights=rows)"),
+    ],
+    "choose-threshold": [
+        threshold("sorted(p[y == 1])[-int(np.ceil(r * y.sum()))]"),
+        threshold("max(t for t in np.arange(0, 1, 0.01) if np.mean(p[y == 1] >= t) >= r)"),
+    ],
+    "wilson-interval": [
+        WILSON,
+        edited(WILSON, "centre - half, centre + half", "centre + np.array([-half, half])"),
+    ],
+    "honest-conclusions": [conclusions("CAB"), conclusions(["(c)", "a.", "b)"])],
+    "model-record": [
+        RECORD,
+        edited(RECORD, "sha256(path.read_bytes())", "file_digest(path.open('rb'), 'sha256')"),
+    ],
+    "model-bundle": [
+        BUNDLE,
+        edited(
+            BUNDLE, "net(pre.transform(patients)).numpy()", "net.predict(pre.transform(patients))"
+        ),
+    ],
+}
+WRONG = {
+    "confusion-matrix-metrics": [
+        ("read-tp-first", matrix([0.852, 0.789, 0.625])),
+        ("swapped-fp-and-fn", matrix([0.625, 0.852, 0.789])),
+        ("counted-the-errors", matrix([0.789, 0.148, 0.625])),
+    ],
+    "classifier-report": [
+        ("threshold-ignored", edited(REPORT, "p >= threshold", "p > 0.5")),
+        ("tie-not-flagged", edited(REPORT, ">=", ">")),
+        ("truth-and-prediction-swapped", edited(REPORT, "(y, d)", "(d, y)")),
+        ("probabilities-for-labels", edited(REPORT, "(y, d)", "(y, p)")),
+        ("scored-the-decisions", edited(REPORT, "auc_score(y, p)", "auc_score(y, d)")),
+        ("no-zero-division-rule", edited(REPORT, "max(tp + fp, 1)", "(tp + fp)")),
+    ],
+    "calibration-bin": [
+        (
+            "comparisons-not-bracketed",
+            edited(BIN, "np.logical_and(low <= p, p < high)", "low <= p < high"),
+        ),
+        ("wrong-edges", edited(BIN, "p < high", "p <= high")),
+        ("wrong-edges", edited(BIN, "low <= p", "low < p")),
+        ("share-of-everyone", edited(BIN, "/ rows.sum()", "/ len(rows)")),
+        ("middle-of-the-bin", edited(BIN, "np.mean(p[rows])", "(low + high) / 2")),
+    ],
+    "choose-threshold": [
+        ("threshold-too-low", threshold("min(t for t in p if np.mean(p[y == 1] >= t) >= r)")),
+        ("threshold-too-low", threshold("max(t for t in p if np.mean(p[y == 1] > t) >= r)")),
+        ("recall-too-low", threshold("p.max()")),
+    ],
+    "wilson-interval": [
+        ("centred-on-the-share", edited(WILSON, "(k + z * z / 2) / (n + z * z)", "k / n")),
+        ("wrong-order", edited(WILSON, "- half, centre + half", "+ half, centre - half")),
+        ("caret-for-power", edited(WILSON, "z * z", "z ^ 2")),
+    ],
+    "honest-conclusions": [
+        ("score-changes-the-label", conclusions("aab")),
+        ("noise-as-a-win", conclusions("cbb")),
+        ("only-weights-overfit", conclusions("caa")),
+    ],
+    "model-record": [
+        ("not-from-arguments", edited(RECORD, "tuple(features)", "FEATURES")),
+        ("wrong-checksum", edited(RECORD, "path.read_bytes()", "str(path).encode()")),
+        ("label-without-grade", edited(RECORD, "UCI grade two or worse", "1 means heart disease")),
+        ("label-not-explained", edited(RECORD, "UCI grade two or worse", "target")),
+    ],
+    "model-bundle": [
+        ("uses-notebook-variable", edited(REMEMBERED, "p = net(", "p = kept(")),
+        ("refitted-at-prediction", edited(BUNDLE, "pre.transform", "pre.fit_transform")),
+        ("threshold-not-from-bundle", edited(BUNDLE, 'r["threshold"]', "0.5")),
+        ("nothing-in-folder", edited(BUNDLE, "folder / NAME", "NAME")),
+        (
+            "raw-values",
+            edited(BUNDLE, "net(pre.transform(patients))", "net.predict(patients.values)"),
+        ),
+    ],
+}
