@@ -30,4 +30,4 @@ def pytest_collection_modifyitems(items):
     """Keep each file on one worker: a notebook's cells share a kernel, and tests share fixtures."""
     for item in items:
         if not item.get_closest_marker("xdist_group"):
-            item.add_marker(pytest.mark.xdist_group(item.path.name))
+            item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))

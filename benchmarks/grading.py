@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 from course.assignments import ASSIGNMENTS, Assignment
+from course.catalogue import lesson_of
 from course.grading.marks.outcome import Outcome
 from course.grading.synthetic import write_class
 
@@ -28,7 +29,7 @@ def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     rows = []
     for assignment in assignments:
         # Stock nbgrader takes up to minutes for each notebook that uses Keras.
-        students = 16 if assignment.budget_seconds <= 20 else 3
+        students = 16 if lesson_of(assignment).budget_seconds <= 20 else 3
         rows.append(_measure_one(assignment.id, students))
         yield rows[-1]
     if len(rows) > 1:

@@ -9,7 +9,7 @@ import nbformat
 import numpy as np
 import psutil
 
-from course.labs import lab_class, lab_names
+from course.catalogue import find_lab, lab_names
 from tests.browser import chromium_page, jupyter_server, open_notebook, run_cell
 
 ROOT = Path(__file__).parent.parent
@@ -54,7 +54,7 @@ def with_interact(name):
     import matplotlib.pyplot as plt
     from ipywidgets import interact
 
-    lab = lab_class(name)()
+    lab = find_lab(name)()
 
     def redraw(**settings):
         run = lab.simulate_plainly(**settings)
@@ -106,7 +106,7 @@ def measure(names=()):
     names = names or lab_names()
     with _page_with_labs(names) as page:
         for name in names:
-            trains = lab_class(name).trains
+            trains = find_lab(name).trains
             moves, patience = (6, 60_000) if trains else (20, 1500)
             first, finished = _time_moves(page, name, moves, patience)
             usual, _ = _time_moves(page, f"usual-{name}", moves, 60_000)

@@ -11,6 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from course.assignments import ASSIGNMENTS
+from course.catalogue import lesson_of
 from tests.notebooks import SOURCE, is_check
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
@@ -34,7 +35,7 @@ def measure_start_up():
 def measure_notebooks(assignments=ASSIGNMENTS):
     for assignment in assignments:
         seconds, megabytes, checks = _run(assignment)
-        note = f"budget {assignment.budget_seconds} s; peak memory {megabytes:.0f} MB"
+        note = f"budget {lesson_of(assignment).budget_seconds} s; peak memory {megabytes:.0f} MB"
         yield {"work": f"Run {assignment.id}", "ours": seconds, "unit": "s", "note": note}
         slow = ", ".join(f"{name} {ms:.0f}" for name, ms in checks.items() if ms > 200)
         yield {

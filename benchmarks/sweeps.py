@@ -1,4 +1,4 @@
-"""Sweeps and cross-validation on the heart table: `course.training.sweeps` against plain `fit` on arrays."""
+"""Sweeps and cross-validation on the heart table: `Refitter` against plain `fit` on arrays."""
 
 import time
 from functools import partial

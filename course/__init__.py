@@ -21,7 +21,7 @@ _HOMES = {
     "check": "course.student.checks",
     "hint": "course.student.checks",
     "passed": "course.student.checks",
-    "lab": "course.labs",
+    "lab": "course.student.open_lab",
     "show": "course.figures",
     "feynman": "course.student.feynman",
     "practice": "course.student.practice",

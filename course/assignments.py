@@ -14,10 +14,6 @@ RELEASE = _PACKAGE / "release" if (_PACKAGE / "release").is_dir() else _PACKAGE.
 class Assignment:
     id: str
     title: str
-    topic: str
-    """The name of its package in `course.exercises`."""
-    budget_seconds: int
-    """The longest that its solution may take, top to bottom, on two cores."""
 
     def notebook(self, folder: Path) -> Path:
         """Its notebook under `folder`, which may be `source/`, `release/` or a work folder."""
@@ -25,12 +21,12 @@ class Assignment:
 
 
 ASSIGNMENTS = (
-    Assignment("01-neuron", "The neuron", "neuron", 10),
-    Assignment("02-gradient-descent", "Gradient descent", "gradient_descent", 20),
-    Assignment("03-keras", "Keras", "keras_basics", 60),
-    Assignment("04-architectures", "Architectures", "architectures", 150),
-    Assignment("05-heart-disease", "The heart-disease pipeline", "heart_disease", 45),
-    Assignment("final-project", "Classification and captioning", "final_project", 180),
+    Assignment("01-neuron", "The neuron"),
+    Assignment("02-gradient-descent", "Gradient descent"),
+    Assignment("03-keras", "Keras"),
+    Assignment("04-architectures", "Architectures"),
+    Assignment("05-heart-disease", "The heart-disease pipeline"),
+    Assignment("final-project", "Classification and captioning"),
 )
 
 

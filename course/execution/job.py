@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from course.assignments import Assignment
+from course.catalogue import lesson_of
 from course.checking.result import Result
 
 CELL_TEXT = 20_000
@@ -23,7 +24,7 @@ class Limits:
     @classmethod
     def suiting(cls, assignment: Assignment) -> "Limits":
         """One cell may take three times what the whole solution may take on two cores."""
-        cell_seconds = max(30, 3 * assignment.budget_seconds)
+        cell_seconds = max(30, 3 * lesson_of(assignment).budget_seconds)
         return cls(cell_seconds, total_seconds=10 * cell_seconds)
 
 

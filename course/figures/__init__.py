@@ -1,4 +1,4 @@
-"""Showing figures with alt text. The modules beside this one draw each lesson's figures."""
+"""Showing figures with alt text. Each lesson draws its own, in its `figures.py`."""
 
 import base64
 import html

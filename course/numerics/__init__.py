@@ -1,1 +1,1 @@
-"""Arithmetic that labs, figures and exercises share. It needs only NumPy, and draws nothing."""
+"""Arithmetic that several lessons use. It needs only NumPy, and draws nothing."""

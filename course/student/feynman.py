@@ -7,10 +7,11 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from course.assignments import find_assignment
+from course.catalogue import reflection_of
 from course.labs.kit.controls import steps
+from course.lesson import Experiment
 from course.student.controls import reveal_after, text, writing_box
 from course.student.progress_file import changing_progress, enclosing_work_folder, read_progress
-from course.student.reflections import REFLECTIONS, Experiment
 from course.student.schedule import reschedule
 from course.support import markup
 
@@ -26,7 +27,7 @@ class FeynmanPanel:
         self._folder = enclosing_work_folder()
         self._saved = read_progress(self._folder).notes
         self.boxes: dict[str, widgets.Textarea] = {}
-        about = REFLECTIONS[assignment_id]
+        about = reflection_of(find_assignment(assignment_id))
         rows = [
             *self._step("sentence", "Say it in one sentence", about.idea, about.sentence),
             *self._step(

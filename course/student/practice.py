@@ -7,8 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 
-from course.assignments import ASSIGNMENTS
-from course.catalogue import drills_of
+from course.catalogue import all_drills
 from course.checking import Drill, Wrong
 from course.errors import CourseError
 from course.labs.kit.controls import button
@@ -30,10 +29,6 @@ FORMS = {
     "not-an-option": "Type the letter of one option.",
     "not-numeric": "Type the result itself, in digits, with commas between several numbers.",
 }
-
-
-def all_drills() -> dict[str, Drill]:
-    return {drill.id: drill for assignment in ASSIGNMENTS for drill in drills_of(assignment)}
 
 
 def practice(topic: str | None = None) -> None:

@@ -11,13 +11,12 @@ from IPython.display import HTML, display
 from nbformat import NotebookNode
 
 from course.assignments import ASSIGNMENTS, RELEASE, Assignment
-from course.catalogue import exercises_of
+from course.catalogue import all_drills, exercises_of, reflection_of
 from course.labs.kit.controls import button
 from course.student.controls import reveal_after, say, text, writing_box
 from course.student.overview import advice
-from course.student.practice import PracticePanel, all_drills
+from course.student.practice import PracticePanel
 from course.student.progress_file import read_progress
-from course.student.reflections import REFLECTIONS
 from course.student.schedule import REVIEW_FOLDER, due, record_review
 from course.student.workspace import existing_work_folder
 from course.support import markup
@@ -48,7 +47,7 @@ def review() -> None:
 
 
 def recall_panel(assignment: Assignment) -> widgets.Widget:
-    reflection, verdict = REFLECTIONS[assignment.id], widgets.HTML()
+    reflection, verdict = reflection_of(assignment), widgets.HTML()
     attempt = writing_box("Your explanation, from memory")
 
     def rate(right: bool) -> None:

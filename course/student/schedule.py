@@ -3,8 +3,7 @@
 from datetime import date, timedelta
 from pathlib import Path
 
-from course.assignments import ASSIGNMENTS, Assignment
-from course.catalogue import drills_of, exercises_of
+from course.catalogue import all_drills
 from course.checking.result import Result
 from course.student.progress_file import (
     REVIEW_FOLDER,
@@ -53,11 +52,7 @@ def record_check(result: Result) -> None:
 
 def _review_key(exercise_id: str) -> str:
     """A sum comes back with fresh numbers where there is a drill for it; else as it was."""
-    for drill in drills_of(_assignment_of(exercise_id)):
+    for drill in all_drills().values():
         if exercise_id in drill.exercises:
             return f"drill:{drill.id}"
     return f"exercise:{exercise_id}"
-
-
-def _assignment_of(exercise_id: str) -> Assignment:
-    return next(a for a in ASSIGNMENTS if any(e.id == exercise_id for e in exercises_of(a)))

@@ -1,9 +1,4 @@
-"""Training one small Keras model many times over, for sweeps and cross-validation.
-
-On a few hundred rows `fit` spends little of its time on arithmetic. It traces every new model into
-a graph, then returns to Python after each batch. Here a model is traced once, a whole epoch is one
-call, and a new run only resets the variables. The steps are the model's own `train_step`.
-"""
+"""Training one small Keras model many times over, for sweeps and cross-validation."""
 
 import random
 from collections.abc import Callable, Iterator
@@ -13,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course.errors import CourseError
+from course.training.traced_epochs import Rows, TracedEpochs
 
 History = dict[str, list[float]]
 
@@ -22,8 +18,8 @@ class Refitter:
 
     def __init__(self, build: Callable[[int], Any]) -> None:
         self._build = build
-        self._by_width: dict[int, _TracedModel] = {}
-        self._latest: _TracedModel | None = None
+        self._by_width: dict[int, TracedEpochs] = {}
+        self._latest: TracedEpochs | None = None
 
     def fit(
         self,
@@ -69,10 +65,11 @@ class Refitter:
             raise CourseError(f"A batch needs at least one row, not {batch_size}.")
         fresh = self._fresh_model(width, seed)
         if width not in self._by_width:
-            self._by_width[width] = _TracedModel(fresh, width)
+            self._by_width[width] = TracedEpochs(fresh, training, validate=_validation_logs)
         self._latest = self._by_width[width]
-        self._latest.reset_to(fresh)
-        return self._latest.epochs(training, validation, batch_size, seed)
+        self._latest.restart(like=fresh)
+        epochs = self._latest.epochs(training, validation, batch_size, np.random.default_rng(seed))
+        return ({name: float(value) for name, value in (a | b).items()} for a, b in epochs)
 
     @property
     def model(self) -> Any:
@@ -101,57 +98,12 @@ class Refitter:
         return model
 
 
-class _TracedModel:
-    def __init__(self, model: Any, width: int) -> None:
-        import tensorflow as tf
-
-        self.model = model
-        model.optimizer.build(model.trainable_variables)
-        self._optimiser_start = [variable.numpy() for variable in model.optimizer.variables]
-        # Metrics make their variables on first use, which cannot happen inside a traced loop.
-        model.test_step((tf.zeros((1, width)), tf.zeros((1, 1))))
-        table = (tf.TensorSpec((None, width)), tf.TensorSpec((None, 1)))
-        self._epoch = tf.function(self._one_epoch, autograph=False).get_concrete_function(
-            table, table, tf.TensorSpec((), tf.int32)
-        )
-
-    def reset_to(self, fresh: Any) -> None:
-        for variable, start in zip(self.model.variables, fresh.variables, strict=True):
-            variable.assign(start.value)
-        for variable, start in zip(
-            self.model.optimizer.variables, self._optimiser_start, strict=True
-        ):
-            variable.assign(start)
-
-    def epochs(
-        self, training: Any, validation: Any, batch_size: int, seed: int
-    ) -> Iterator[dict[str, float]]:
-        import tensorflow as tf
-
-        rng = np.random.default_rng(seed)
-        held_out, size = tuple(map(tf.constant, validation)), tf.constant(batch_size)
-        while True:
-            order = rng.permutation(len(training[0]))
-            logs = self._epoch(tuple(tf.constant(part[order]) for part in training), held_out, size)
-            yield {name: float(value) for name, value in logs.items()}
-
-    def _one_epoch(self, training: Any, validation: Any, batch_size: Any) -> dict[str, Any]:
-        import tensorflow as tf
-
-        def train_on_batch(start: Any) -> list[Any]:
-            self.model.train_step(tuple(part[start : start + batch_size] for part in training))
-            return [start + batch_size]
-
-        self.model.reset_metrics()
-        rows = tf.shape(training[0])[0]
-        tf.while_loop(lambda start: start < rows, train_on_batch, [0], parallel_iterations=1)
-        logs = dict(self.model.get_metrics_result())
-        self.model.reset_metrics()
-        held_out = self.model.test_step(validation)
-        return logs | {f"val_{name}": value for name, value in held_out.items()}
+def _validation_logs(model: Any, rows: Any) -> dict[str, Any]:
+    model.reset_metrics()
+    return {f"val_{name}": value for name, value in model.test_step(rows).items()}
 
 
-def _table(x: Any, y: Any) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def _table(x: Any, y: Any) -> Rows:
     x, y = np.asarray(x, "float32"), np.asarray(y, "float32").reshape(-1, 1)
     if x.ndim != 2 or len(x) != len(y) or not len(x):
         raise CourseError(

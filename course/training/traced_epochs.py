@@ -1,10 +1,11 @@
 """Training a compiled Keras model with each epoch as one TensorFlow graph.
 
-On a small table `fit` spends nearly all its time between batches, and in preparing each new model.
-This makes the same updates, through the model's own `train_step`, without returning to Python.
+On a small table `fit` spends little of its time on arithmetic. It traces every new model into a
+graph, then returns to Python after each batch. Here a model is traced once, a whole epoch is one
+call, and a new run only resets the variables. The steps are the model's own `train_step`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,48 +14,61 @@ from numpy.typing import NDArray
 Rows = tuple[NDArray[Any], NDArray[Any]]
 
 
-class TracedEpochs:
-    """One model, traced once, that can be trained afresh at any rate and batch size."""
+def _predict(model: Any, rows: Any) -> Any:
+    return model(rows[0], training=False)
 
-    def __init__(self, model: Any, training: Rows, validation: Rows) -> None:
+
+class TracedEpochs:
+    """One model, traced once, that can be trained afresh on any rows shaped like `example`.
+
+    `validate(model, rows)` ends each epoch, inside the graph. By default it predicts the rows.
+    """
+
+    def __init__(
+        self, model: Any, example: Rows, validate: Callable[[Any, Any], Any] = _predict
+    ) -> None:
         import tensorflow as tf
 
-        self._model = model
-        self._x, self._y, self._x_val, self._y_val = (
-            tf.constant(array, "float32") for array in (*training, *validation)
-        )
+        self.model, self._validate = model, validate
         # Variables cannot be made inside the loop, so one eager step builds the loss and metrics.
-        model.test_step((self._x[:2], self._y[:2]))
+        model.test_step(tuple(tf.constant(part[:2], "float32") for part in example))
         if not model.optimizer.built:
             model.optimizer.build(model.trainable_variables)
-        variables = (*model.variables, *model.optimizer.variables)
-        self._start = [(variable, variable.numpy()) for variable in variables]
+        self._first = [variable.numpy() for variable in model.variables]
+        self._optimiser_first = [variable.numpy() for variable in model.optimizer.variables]
+        rows = tuple(tf.TensorSpec((None, *np.shape(part)[1:])) for part in example)
         self._epoch = tf.function(self._one_epoch, autograph=False).get_concrete_function(
-            tf.TensorSpec([None], "int64"), tf.TensorSpec([], "int32")
+            rows, rows, tf.TensorSpec([None], "int64"), tf.TensorSpec([], "int32")
         )
 
-    def restart(self, learning_rate: float) -> None:
-        """Return to the first weights, with an optimiser that remembers nothing."""
-        for variable, value in self._start:
+    def restart(self, like: Any = None) -> None:
+        """Return to the first weights, or take those of the model `like`. The optimiser forgets."""
+        weights = self._first if like is None else [variable.value for variable in like.variables]
+        variables = (*self.model.variables, *self.model.optimizer.variables)
+        for variable, value in zip(variables, (*weights, *self._optimiser_first), strict=True):
             variable.assign(value)
-        self._model.optimizer.learning_rate = learning_rate
 
-    def run(
-        self, epochs: int, batch_size: int, rng: np.random.Generator
-    ) -> Iterator[tuple[float, NDArray[np.float32]]]:
-        """After each epoch, its mean training loss and the outputs for the validation rows."""
-        for _ in range(epochs):
-            loss, predictions = self._epoch(rng.permutation(len(self._x)), np.int32(batch_size))
-            yield float(loss), predictions.numpy()
-
-    def _one_epoch(self, order: Any, batch_size: Any) -> tuple[Any, Any]:
+    def epochs(
+        self, training: Rows, validation: Rows, batch_size: int, rng: np.random.Generator
+    ) -> Iterator[tuple[dict[str, Any], Any]]:
+        """Train one epoch for each item drawn: its logs and what `validate` gave, as tensors."""
         import tensorflow as tf
 
-        def update(start: Any) -> list[Any]:
-            rows = order[start : start + batch_size]
-            self._model.train_step((tf.gather(self._x, rows), tf.gather(self._y, rows)))
+        tables = [tuple(tf.constant(a, "float32") for a in rows) for rows in (training, validation)]
+        size = tf.constant(batch_size, "int32")
+        while True:
+            yield self._epoch(*tables, tf.constant(rng.permutation(len(training[0]))), size)
+
+    def _one_epoch(self, training: Any, validation: Any, order: Any, batch_size: Any) -> Any:
+        import tensorflow as tf
+
+        shuffled = [tf.gather(part, order) for part in training]
+
+        def train_on_batch(start: Any) -> list[Any]:
+            self.model.train_step(tuple(part[start : start + batch_size] for part in shuffled))
             return [start + batch_size]
 
-        self._model.reset_metrics()
-        tf.while_loop(lambda start: start < tf.size(order), update, [0])
-        return self._model.get_metrics_result()["loss"], self._model(self._x_val, training=False)
+        self.model.reset_metrics()
+        rows = tf.size(order)
+        tf.while_loop(lambda start: start < rows, train_on_batch, [0], parallel_iterations=1)
+        return dict(self.model.get_metrics_result()), self._validate(self.model, validation)

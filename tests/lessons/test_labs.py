@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 import pytest
 
-from course.labs import lab_class, lab_names
+from course.catalogue import find_lab, lab_names
 from course.labs.kit.panel import Panel
 
 
@@ -21,7 +21,7 @@ def extremes(control):
 @pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 @pytest.mark.parametrize("name", lab_names())
 def test_controls_work_at_their_extremes(name):
-    panel = Panel(lab_class(name)(), {})
+    panel = Panel(find_lab(name)(), {})
     assert not panel.error
 
     def move(settings):

@@ -10,9 +10,8 @@ import pytest
 from nbclient import NotebookClient
 
 from course.assignments import ASSIGNMENTS, RELEASE
-from course.catalogue import all_exercises, drills_of, exercises_of, find_exercise
+from course.catalogue import all_exercises, drills_of, exercises_of, find_exercise, lab_names
 from course.checking.result import RECORD_MIME_TYPE
-from course.labs import lab_names
 from tests.lessons import answers_for
 from tests.notebooks import ROOT, SOURCE, code_cells, grade_id, is_check
 

@@ -13,13 +13,13 @@ from nbclient import NotebookClient
 
 import course
 from course.assignments import ASSIGNMENTS
-from course.catalogue import drills_of, exercises_of
+from course.catalogue import all_drills, drills_of, exercises_of, reflection_of
 from course.checking import Wrong
 from course.checking.result import Result
 from course.cli import main
 from course.errors import CourseError
 from course.student.feynman import FeynmanPanel
-from course.student.practice import PracticePanel, all_drills
+from course.student.practice import PracticePanel
 from course.student.progress_file import (
     PROGRESS_FILE,
     Progress,
@@ -27,7 +27,6 @@ from course.student.progress_file import (
     changing_progress,
     read_progress,
 )
-from course.student.reflections import REFLECTIONS
 from course.student.review import write_review_notebook
 from course.student.schedule import due, record_check, reschedule
 from tests.notebooks import SOURCE, code_cells
@@ -168,7 +167,7 @@ def test_practice_shows_the_working_only_after_an_attempt(work_folder, drill):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda each: each.id)
 def test_a_feynman_lab_hides_its_answers_and_keeps_what_was_written(work_folder, assignment):
-    panel, experiment = FeynmanPanel(assignment.id), REFLECTIONS[assignment.id].experiment
+    panel, experiment = FeynmanPanel(assignment.id), reflection_of(assignment).experiment
     rows = panel.widget.children
     at = rows.index(panel.boxes["self-check"])
     compare, view = rows[at + 1 : at + 3]

@@ -70,7 +70,7 @@ def test_an_unknown_module_lists_the_real_ones(work_folder, capsys):
 
 def test_importing_the_course_and_its_exercises_loads_nothing_heavy():
     code = (
-        "import sys, course.cli, course.exercises; list(course.exercises.all_exercises());"
+        "import sys, course.cli, course.catalogue; list(course.catalogue.all_exercises());"
         "print(*{'tensorflow', 'keras', 'nbgrader', 'pandas', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -1,4 +1,4 @@
-"""Dense networks with any hidden activation: a list of (W, b), with examples in rows."""
+"""Starting a dense network, finding its gradients and descending them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from course.numerics.activations import ACTIVATIONS, Array
+from course.numerics.forward_pass import Pairs
 
-Pairs = list[tuple[Array, Array]]
 Initialiser = Callable[[int, int, np.random.Generator], Array]
 
 
@@ -26,19 +26,6 @@ INITIALISERS = {
 
 def new_network(sizes: Sequence[int], initialiser: Initialiser, rng: np.random.Generator) -> Pairs:
     return [(initialiser(inputs, units, rng), np.zeros(units)) for inputs, units in pairwise(sizes)]
-
-
-def trace(network: Pairs, x: Array, activation: str = "ReLU") -> Pairs:
-    """Each layer's (input, pre-activation). The last pre-activation is the network's output."""
-    trail: Pairs = []
-    for weights, biases in network:
-        incoming = ACTIVATIONS[activation].function(trail[-1][1]) if trail else x
-        trail.append((incoming, incoming @ weights + biases))
-    return trail
-
-
-def output(network: Pairs, x: Array, activation: str = "ReLU") -> Array:
-    return trace(network, x, activation)[-1][1]
 
 
 def gradients(network: Pairs, trail: Pairs, signal: Array, activation: str = "ReLU") -> Pairs:

@@ -18,6 +18,7 @@ from course.lessons.gradient_descent.labs import (
 from course.lessons.gradient_descent.line_fit import BEST, LOWEST_LOSS, SURFACES, fit_line
 from course.lessons.gradient_descent.optimisers import OPTIMISERS
 from course.numerics.activations import ACTIVATIONS
+from course.numerics.forward_pass import output, trace
 
 
 def test_a_rate_past_the_edge_never_arrives():
@@ -123,9 +124,9 @@ def test_backpropagation_agrees_with_finite_differences(activation):
     rng = np.random.default_rng(0)
     (weights, biases), *rest = network = net.new_network([3, 5, 4, 2], net.INITIALISERS["He"], rng)
     x = rng.normal(size=(6, 3))
-    found = net.gradients(network, net.trace(network, x, activation), np.ones((6, 2)), activation)
+    found = net.gradients(network, trace(network, x, activation), np.ones((6, 2)), activation)
     measured = net.finite_differences(
-        lambda at: net.output([(at, biases), *rest], x, activation).sum(), weights
+        lambda at: output([(at, biases), *rest], x, activation).sum(), weights
     )
     assert found[0][0] == pytest.approx(measured, abs=1e-6)
 

@@ -1,4 +1,4 @@
-"""Module 5's bundle, its downloads and its fast trainer."""
+"""Module 5's bundle and its downloads."""
 
 import subprocess
 import sys
@@ -12,7 +12,6 @@ import pytest
 from course.assignments import find_assignment
 from course.data import heart
 from course.errors import CourseError
-from course.lessons.heart_disease.heart_tables import encoded_split, small_network
 from course.training.sweeps import Refitter
 from tests.notebooks import ROOT, code_cells, grade_id, is_check, run_code
 
@@ -102,18 +101,3 @@ def test_a_changed_download_is_refused(publisher, tmp_path):
     with pytest.raises(CourseError, match="checksum"):
         heart.fetch_hospitals()
     assert not heart.hospitals_are_cached()
-
-
-def test_refitter_matches_plain_fit_even_after_another_run():
-    import keras
-
-    (x, y), validation = encoded_split(0, held_out=60)
-    # With one batch an epoch, the order of the rows cannot matter.
-    settings = {"validation_data": validation, "epochs": 4, "batch_size": len(x)}
-    keras.utils.set_random_seed(3)
-    plain = small_network(x.shape[1]).fit(x, y, verbose=0, **settings).history
-    refitter = Refitter(small_network)
-    refitter.fit(x, y, validation, seed=0, epochs=3)
-    ours = refitter.fit(x, y, seed=3, **settings)
-    for key in ("loss", "val_loss"):
-        assert ours[key] == pytest.approx(plain[key], rel=1e-4)

@@ -1,3 +1,5 @@
+"""The exercises, in notebook order, and the practice drills."""
+
 from course.checking import Drill, Exercise
 from course.lessons.architectures.checks import (
     attention,

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from course.data import digits
 from course.data.digit_autoencoder import digit_autoencoder
 from course.labs.kit import Lab, Prediction, slider
-from course.lessons.gradient_descent.backpropagation import output
 from course.numerics.activations import Array, sigmoid
+from course.numerics.forward_pass import output
 
 REACH = 3.0
 NEIGHBOURS = 15

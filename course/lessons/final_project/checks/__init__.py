@@ -1,4 +1,4 @@
-"""The final project: classification and captioning."""
+"""The exercises, in notebook order, and the practice drills."""
 
 from course.lessons.final_project.checks import (
     concepts,

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, close
+from course.checking.keras_losses import require_matching_logits
 from course.checking.keras_models import compiled_loss, loss_value, outputs, require_model
 from course.lessons.final_project.checks.models import FIXED_SIZE, output_activation
 from course.lessons.final_project.checks.tokens import MARKERS, PAD, draw_tokens
-from course.lessons.keras_basics.checks.heads import require_matching_logits
 
 
 class Probe:

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong
-from course.checking.keras_models import outputs, require_model
-from course.lessons.keras_basics.checks.heads import (
+from course.checking.keras_losses import (
     loss_name,
     require_accuracy,
     require_matching_logits,
 )
+from course.checking.keras_models import outputs, require_model
 
 FIXED_SIZE = KnownError(
     "fixed-input-size",

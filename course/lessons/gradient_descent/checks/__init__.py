@@ -1,4 +1,4 @@
-"""Module 2: losses, gradients, batches and optimisers. Every check needs only NumPy."""
+"""The exercises, in notebook order, and the practice drills. None needs more than NumPy."""
 
 from course.lessons.gradient_descent.checks import (
     backward_pass,

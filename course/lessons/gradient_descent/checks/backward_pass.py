@@ -8,15 +8,10 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
-from course.lessons.gradient_descent.backpropagation import (
-    Pairs,
-    finite_differences,
-    gradients,
-    output,
-    trace,
-)
+from course.lessons.gradient_descent.backpropagation import finite_differences, gradients
 from course.lessons.gradient_descent.checks.inputs import draw, unpack
 from course.numerics.activations import ACTIVATIONS, Array
+from course.numerics.forward_pass import Pairs, output, trace
 
 SECTION = "Backpropagation"
 NAMES = ("dW", "db", "dA")

@@ -22,6 +22,7 @@ from course.lessons.gradient_descent.checks.backward_pass import draw_network, r
 from course.lessons.gradient_descent.checks.outputs import working_softmax
 from course.lessons.gradient_descent.small_digits import small_digits
 from course.numerics.activations import Array, sigmoid
+from course.numerics.forward_pass import Pairs, output, trace
 
 XOR_INPUTS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 XOR_LABELS = np.array([[0.0], [1.0], [1.0], [0.0]])
@@ -56,7 +57,7 @@ def _learns_xor(attempt: Attempt) -> None:
             (_initial_weights(attempt, *size), np.zeros(size[1])) for size in ((2, 16), (16, 1))
         ]
         for _ in range(300):
-            trail = net.trace(network, XOR_INPUTS)
+            trail = trace(network, XOR_INPUTS)
             errors = sigmoid(trail[-1][1]) - XOR_LABELS
             network = net.descend(network, net.gradients(network, trail, errors / 4), 0.5)
         if np.abs(errors).max() < 0.4:
@@ -83,7 +84,7 @@ def _has_he_spread(attempt: Attempt) -> None:
         raise Wrong("same-draw", got="the same weights on every call", likely=likely)
 
 
-def _train(attempt: Attempt, network: net.Pairs, x: Array, y: Array, **settings: Any) -> net.Pairs:
+def _train(attempt: Attempt, network: Pairs, x: Array, y: Array, **settings: Any) -> Pairs:
     try:
         result = attempt.call("train", network=network, X=x, Y=y, **settings, rng=attempt.rng)
     finally:
@@ -92,12 +93,12 @@ def _train(attempt: Attempt, network: net.Pairs, x: Array, y: Array, **settings:
     return read_pairs(result, network, ("W", "b"))
 
 
-def _flat(network: net.Pairs) -> Array:
+def _flat(network: Pairs) -> Array:
     return np.concatenate([array.ravel() for layer in network for array in layer])
 
 
-def _update(network: net.Pairs, x: Array, y: Array, rate: float) -> net.Pairs:
-    trail = net.trace(network, x)
+def _update(network: Pairs, x: Array, y: Array, rate: float) -> Pairs:
+    trail = trace(network, x)
     signal = (working_softmax(trail[-1][1]) - y) / len(x)
     return net.descend(network, net.gradients(network, trail, signal), rate)
 
@@ -108,12 +109,12 @@ def _updates_correctly(attempt: Attempt, *, in_batches: bool) -> None:
     rate = int(attempt.rng.integers(5, 20)) / 100
     if in_batches:
         # With every row the same, the result cannot depend on how the rows were shuffled.
-        row = int(net.trace(network, x)[0][1].max(axis=1).argmax())
-        label = np.eye(3)[net.output(network, x)[row].argmin()]
+        row = int(trace(network, x)[0][1].max(axis=1).argmax())
+        label = np.eye(3)[output(network, x)[row].argmin()]
         x, y, batch_size = np.tile(x[row], (10, 1)), np.tile(label, (10, 1)), 4
     per_epoch = -(-len(x) // batch_size)
 
-    def after(scales: Sequence[float]) -> net.Pairs:
+    def after(scales: Sequence[float]) -> Pairs:
         moved = network
         for scale in scales:
             moved = _update(moved, x, y, rate * scale)
@@ -165,7 +166,7 @@ def _reads_digits(attempt: Attempt) -> None:
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
     y = np.eye(10)[labels]
     network = _train(attempt, start, x, y, epochs=3, batch_size=25, learning_rate=0.2)
-    accuracy = np.mean(net.output(network, x_val).argmax(axis=1) == labels_val)
+    accuracy = np.mean(output(network, x_val).argmax(axis=1) == labels_val)
     baseline = np.mean(labels_val == np.bincount(labels).argmax())
     attempt.measured.append(
         f"{accuracy:.1%} of held-out digits right; guessing the commonest gets {baseline:.1%}"

@@ -13,9 +13,9 @@ from course.lessons.gradient_descent.backpropagation import (
     INITIALISERS,
     gradients,
     new_network,
-    trace,
 )
 from course.numerics.activations import ACTIVATIONS, Array, sigmoid
+from course.numerics.forward_pass import trace
 
 WIDTH, ROWS, DEEPEST = 32, 64, 30
 HEALTHY = (1e-3, 1e2)

@@ -15,6 +15,7 @@ from course.labs.kit import Lab, Prediction, log_slider, menu, slider, steps
 from course.lessons.gradient_descent import backpropagation as net
 from course.lessons.gradient_descent.optimisers import OPTIMISERS
 from course.numerics.activations import ACTIVATIONS, Array, sigmoid
+from course.numerics.forward_pass import Pairs, output, trace
 
 PATTERNS = ("circle", "XOR", "two clouds", "spiral")
 POINTS, UPDATES, UPDATES_PER_STAGE = 160, 800, 20
@@ -28,7 +29,7 @@ class Snapshot:
     settings: str
     x: Array
     labels: Array
-    network: net.Pairs
+    network: Pairs
     activation: str
     losses: Array
     held_out_accuracy: float
@@ -64,10 +65,10 @@ def train(
     ends = np.cumsum([w.size + b.size for w, b in start]).tolist()
     losses = []
 
-    def flatten(pairs: net.Pairs) -> Array:
+    def flatten(pairs: Pairs) -> Array:
         return np.concatenate([array.ravel() for pair in pairs for array in pair])
 
-    def unflatten(flat: Array) -> net.Pairs:
+    def unflatten(flat: Array) -> Pairs:
         return [
             (flat[end - b.size - w.size : end - b.size].reshape(w.shape), flat[end - b.size : end])
             for (w, b), end in zip(start, ends, strict=True)
@@ -75,7 +76,7 @@ def train(
 
     def gradient(flat: Array) -> Array:
         network = unflatten(flat)
-        trail = net.trace(network, x, activation)
+        trail = trace(network, x, activation)
         scores = trail[-1][1]
         losses.append(np.logaddexp(0, scores * (1 - 2 * labels)).sum() / POINTS)
         signal = (sigmoid(scores) - labels) / POINTS
@@ -87,7 +88,7 @@ def train(
     for update, flat in zip(range(1, updates + 1), path, strict=False):
         if update % UPDATES_PER_STAGE == 0:
             network = unflatten(flat)
-            right = (net.output(network, x_held_out, activation) > 0) == labels_held_out
+            right = (output(network, x_held_out, activation) > 0) == labels_held_out
             yield Snapshot(settings, x, labels, network, activation, np.array(losses), right.mean())
 
 
@@ -158,7 +159,7 @@ class Playground(Lab[Snapshot]):
         figure.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False)
 
     def draw(self, run: Snapshot, earlier: Sequence[Snapshot]) -> None:
-        scores = np.nan_to_num(net.output(run.network, GRID, run.activation)).reshape(len(AXIS), -1)
+        scores = np.nan_to_num(output(run.network, GRID, run.activation)).reshape(len(AXIS), -1)
         self._shading.set_data(sigmoid(scores))
         lines = contour_generator(AXIS, AXIS, scores).lines(0)
         self._boundary.set_segments([np.asarray(line) for line in lines])

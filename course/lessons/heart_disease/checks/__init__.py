@@ -1,4 +1,4 @@
-"""Module 5: a table of patients, from the audit to a saved bundle."""
+"""The exercises, in notebook order, and the practice drills."""
 
 from course.checking import Drill, Exercise
 from course.lessons.heart_disease.checks import (

@@ -1,4 +1,4 @@
-"""Module 3: building, training, stopping and saving models with Keras."""
+"""The exercises, in notebook order, and the practice drills."""
 
 from course.checking import Drill, Exercise
 from course.lessons.keras_basics.checks import (

@@ -5,6 +5,12 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, Mistake, Part, Wrong, close
+from course.checking.keras_losses import (
+    loss_name,
+    reported_metrics,
+    require_accuracy,
+    require_matching_logits,
+)
 from course.lessons.keras_basics.checks import heads
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
 from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built
@@ -19,7 +25,7 @@ def _design(attempt: Attempt, name: str, wanted: str) -> Any:
     width = int(attempt.rng.integers(3, 10))
     model = built(attempt, name, width, n_features=width)
     heads.require_width(model, width, 1, "One yes/no question needs one output unit.")
-    activation, loss = heads.output_activation(model, width), heads.loss_name(model)
+    activation, loss = heads.output_activation(model, width), loss_name(model)
     if activation == "softmax":
         raise Wrong(
             "softmax-on-one-unit",
@@ -30,7 +36,7 @@ def _design(attempt: Attempt, name: str, wanted: str) -> Any:
         likely = "One output unit with labels of 0 and 1 is scored by binary cross-entropy."
         raise Wrong("wrong-loss", got=f"a model compiled with {loss}", likely=likely)
     if activation in ("sigmoid", "linear"):
-        heads.require_matching_logits(activation, loss)
+        require_matching_logits(activation, loss)
     if activation != wanted:
         gives = "a probability" if wanted == "sigmoid" else "a logit, which can be any number"
         likely = f"`{name}` should output {gives}."
@@ -40,17 +46,17 @@ def _design(attempt: Attempt, name: str, wanted: str) -> Any:
 
 def _probabilities(attempt: Attempt) -> None:
     model = _design(attempt, "probability_model", "sigmoid")
-    heads.require_accuracy(model, LABELS, 1 / (1 + np.exp(-LOGITS)), 0.8)
+    require_accuracy(model, LABELS, 1 / (1 + np.exp(-LOGITS)), 0.8)
 
 
 def _logits(attempt: Attempt) -> None:
     model = _design(attempt, "logit_model", "linear")
-    reported = heads.reported_metrics(model, LABELS, LOGITS).values()
+    reported = reported_metrics(model, LABELS, LOGITS).values()
     if any(close(value, 0.4) for value in reported):
         got = "an accuracy of 0.4 for logits of which 4 in 5 are right"
         likely = f"{CUT_AT_HALF} The metric does not know what the loss was told."
         raise Wrong("accuracy-cut-at-half", got=got, likely=likely)
-    heads.require_accuracy(model, LABELS, LOGITS, 0.8)
+    require_accuracy(model, LABELS, LOGITS, 0.8)
 
 
 def _decisions(attempt: Attempt) -> None:

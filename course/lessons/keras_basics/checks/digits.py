@@ -1,7 +1,7 @@
 """Classifying digits, and reading a single one."""
 
-from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 from unittest import mock
 
@@ -19,6 +19,7 @@ from course.checking import (
     close,
     to_array,
 )
+from course.checking.keras_losses import loss_name, require_accuracy, require_matching_logits
 from course.checking.keras_models import outputs
 from course.lessons.keras_basics.checks import heads
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
@@ -38,7 +39,7 @@ NOT_THIS_MODEL = (
 def _classifier(attempt: Attempt, width: int, classes: int) -> tuple[Any, str]:
     model = built(attempt, "build_classifier", width, n_features=width, n_classes=classes)
     heads.require_width(model, width, classes, "The output needs one unit for each of `n_classes`.")
-    activation, loss = heads.output_activation(model, width), heads.loss_name(model)
+    activation, loss = heads.output_activation(model, width), loss_name(model)
     if activation not in ("softmax", "linear"):
         raise Wrong(
             "outputs-do-not-compete",
@@ -48,7 +49,7 @@ def _classifier(attempt: Attempt, width: int, classes: int) -> tuple[Any, str]:
     if not loss.startswith(("categorical", "sparse")):
         likely = "One class out of several is scored by a categorical cross-entropy."
         raise Wrong("wrong-loss", got=f"a model compiled with {loss}", likely=likely)
-    heads.require_matching_logits(activation, loss)
+    require_matching_logits(activation, loss)
     return model, loss
 
 
@@ -58,7 +59,7 @@ def _output_and_loss(attempt: Attempt) -> None:
     ids = np.arange(4)
     predictions = 0.6 * np.eye(classes)[[0, 1, 2, 0]] + 0.4 / classes
     labels = ids if loss.startswith("sparse") else np.eye(classes)[ids]
-    heads.require_accuracy(model, labels, predictions, 0.75)
+    require_accuracy(model, labels, predictions, 0.75)
 
 
 def _prepared(attempt: Attempt, images: Array, ids: Array) -> tuple[Array, Array]:
@@ -133,10 +134,10 @@ def _learns(attempt: Attempt) -> None:
     rows = attempt.rng.choice(len(ids), TRAINING_ROWS + VALIDATION_ROWS, replace=False)
     training, validation = np.split(rows, [TRAINING_ROWS])
     prepared = [_prepared(attempt, images[part], ids[part]) for part in (training, validation)]
-    trainer = TracedEpochs(_classifier(attempt, PIXELS, 10)[0], *prepared)
+    trainer = TracedEpochs(_classifier(attempt, PIXELS, 10)[0], prepared[0])
     attempt.tried = f"training your model on {TRAINING_ROWS:,} digits for {EPOCHS} epochs"
-    ((_, predictions),) = deque(trainer.run(EPOCHS, 32, attempt.rng), maxlen=1)
-    accuracy = np.mean(predictions.argmax(axis=1) == ids[validation])
+    *_, (_, predictions) = islice(trainer.epochs(prepared[0], prepared[1], 32, attempt.rng), EPOCHS)
+    accuracy = np.mean(np.argmax(predictions, axis=1) == ids[validation])
     baseline = np.mean(ids[validation] == np.bincount(ids[training]).argmax())
     attempt.measured.append(
         f"validation accuracy {accuracy:.1%}, against {baseline:.1%} for the commonest digit"

@@ -1,11 +1,12 @@
 """Models that predict an amount."""
 
-from collections import deque
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, NotAttempted, Part, Wrong
+from course.checking.keras_losses import loss_name, reported_metrics
 from course.lessons.keras_basics.checks import heads
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
 from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built, require_kernels
@@ -55,9 +56,10 @@ def _beats_the_mean(attempt: Attempt) -> None:
     heads.require_regression_output(model, 8)
     heads.require_regression_loss(model)
     (x, y), (x_val, y_val) = split_by_mix(attempt.rng)
-    trainer = TracedEpochs(model, (x, y[:, None]), (x_val, y_val[:, None]))
-    ((_, predictions),) = deque(trainer.run(EPOCHS, BATCH_SIZE, attempt.rng), maxlen=1)
-    error, baseline = (np.abs(guess - y_val).mean() for guess in (predictions.ravel(), y.mean()))
+    training, validation = (x, y[:, None]), (x_val, y_val[:, None])
+    epochs = TracedEpochs(model, training).epochs(training, validation, BATCH_SIZE, attempt.rng)
+    *_, (_, predictions) = islice(epochs, EPOCHS)
+    error, baseline = (np.abs(guess - y_val).mean() for guess in (np.ravel(predictions), y.mean()))
     attempt.measured.append(
         f"validation error {error:.1f} MPa, against {baseline:.1f} for guessing the mean"
     )
@@ -108,9 +110,8 @@ def _thermometer(attempt: Attempt) -> tuple[Any, int]:
         model = built(attempt, "build_thermometer", width, n_features=width)
         still_a_classifier = (
             heads.output_activation(model, width) == "sigmoid"
-            and heads.loss_name(model) == "binary cross-entropy"
-            and list(heads.reported_metrics(model, np.ones((2, 1)), np.ones((2, 1))))
-            == ["accuracy"]
+            and loss_name(model) == "binary cross-entropy"
+            and list(reported_metrics(model, np.ones((2, 1)), np.ones((2, 1)))) == ["accuracy"]
         )
         if still_a_classifier:
             raise NotAttempted("`build_thermometer` is still the classifier. Edit it and run it.")

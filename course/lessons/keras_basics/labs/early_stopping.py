@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import ipywidgets as widgets
@@ -39,9 +40,10 @@ def recorded_run() -> tuple[tuple[float, ...], tuple[float, ...]]:
     training = pixels[:TRAINING_ROWS], labels[:TRAINING_ROWS] % 10
     validation = pixels[TRAINING_ROWS:], labels[TRAINING_ROWS:]
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
-    trainer = TracedEpochs(seeded_network((784, 32, 10), loss, LEARNING_RATE), training, validation)
-    losses, outputs = zip(*trainer.run(EPOCHS, BATCH_SIZE, rng), strict=True)
-    return losses, tuple(float(loss(validation[1], logits)) for logits in outputs)
+    trainer = TracedEpochs(seeded_network((784, 32, 10), loss, LEARNING_RATE), training)
+    epochs = list(islice(trainer.epochs(training, validation, BATCH_SIZE, rng), EPOCHS))
+    losses = tuple(float(logs["loss"]) for logs, _ in epochs)
+    return losses, tuple(float(loss(validation[1], logits)) for _, logits in epochs)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import ipywidgets as widgets
@@ -74,12 +75,16 @@ class KerasTraining(Lab[Training]):
 
     def stages(self, **settings: Any) -> Iterator[tuple[float, Training]]:
         rate, batch_size = settings["learning_rate"], settings["batch_size"]
-        self._trainer.restart(rate)
+        self._trainer.restart()
+        self._trainer.model.optimizer.learning_rate = rate
+        rng = np.random.default_rng(0)
+        epochs = self._trainer.epochs(self.training, self.validation, batch_size, rng)
         losses, validation_losses = [], []
-        for loss, outputs in self._trainer.run(EPOCHS, batch_size, np.random.default_rng(0)):
-            losses.append(loss)
-            validation_losses.append(self._validation_loss(outputs[:, 0]))
-            run = Training(rate, batch_size, losses[:], validation_losses[:], outputs[:, 0])
+        for logs, outputs in islice(epochs, EPOCHS):
+            predictions = np.ravel(outputs)
+            losses.append(float(logs["loss"]))
+            validation_losses.append(self._validation_loss(predictions))
+            run = Training(rate, batch_size, losses[:], validation_losses[:], predictions)
             yield len(losses) / EPOCHS, run
 
     def simulate(self, **settings: Any) -> Training:
@@ -135,7 +140,7 @@ class KerasTraining(Lab[Training]):
     @cached_property
     def _trainer(self) -> TracedEpochs:
         model = seeded_network(SIZES, "mean_squared_error")
-        return TracedEpochs(model, self.training, self.validation)
+        return TracedEpochs(model, self.training)
 
     def _validation_loss(self, predictions: Any) -> float:
         return float(np.mean((predictions - self.validation[1]) ** 2))

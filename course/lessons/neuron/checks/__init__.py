@@ -1,4 +1,4 @@
-"""Module 1: the neuron and forward propagation. Nothing here needs more than NumPy."""
+"""The exercises, in notebook order, and the practice drills. None needs more than NumPy."""
 
 from course.checking import Drill, Exercise
 from course.lessons.neuron.checks import (

@@ -1,0 +1,10 @@
+"""The built-in lessons, one to a folder. None imports another, and the engine imports none.
+
+__init__.py     its `LESSON`, which `course.catalogue` finds
+checks/         what each exercise demands, its known mistakes, hints and drills
+labs/           one lab to a file
+figures.py      what its notebook draws
+reflection.py   what its Feynman lab asks
+
+Any other file is arithmetic or drawing that those share with each other or with the notebook.
+"""

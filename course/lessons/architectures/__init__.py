@@ -1,0 +1,14 @@
+"""Module 4: convolution, recurrence, attention, autoencoders and transfer."""
+
+from course.lesson import Lesson, labs_in
+from course.lessons.architectures.checks import DRILLS, EXERCISES
+from course.lessons.architectures.reflection import REFLECTION
+
+LESSON = Lesson(
+    exercises=EXERCISES,
+    drills=DRILLS,
+    labs=labs_in(f"{__name__}.labs"),
+    reflection=REFLECTION,
+    assignment="04-architectures",
+    budget_seconds=150,
+)

@@ -1,0 +1,14 @@
+"""Module 5: a table of patients, from the audit to a saved bundle."""
+
+from course.lesson import Lesson, labs_in
+from course.lessons.heart_disease.checks import DRILLS, EXERCISES
+from course.lessons.heart_disease.reflection import REFLECTION
+
+LESSON = Lesson(
+    exercises=EXERCISES,
+    drills=DRILLS,
+    labs=labs_in(f"{__name__}.labs"),
+    reflection=REFLECTION,
+    assignment="05-heart-disease",
+    budget_seconds=45,
+)

@@ -1,0 +1,14 @@
+"""Module 3: building, training, stopping and saving models with Keras."""
+
+from course.lesson import Lesson, labs_in
+from course.lessons.keras_basics.checks import DRILLS, EXERCISES
+from course.lessons.keras_basics.reflection import REFLECTION
+
+LESSON = Lesson(
+    exercises=EXERCISES,
+    drills=DRILLS,
+    labs=labs_in(f"{__name__}.labs"),
+    reflection=REFLECTION,
+    assignment="03-keras",
+    budget_seconds=60,
+)
