@@ -103,7 +103,7 @@ def _add_student_commands(commands: Any) -> None:
         "course.student.workspace:reset",
         "get a fresh notebook, and keep the old one",
     )
-    reset.add_argument("module", metavar="MODULE", help="for example 2, or 02-gradient-descent")
+    reset.add_argument("module", metavar="MODULE", help="its number or its id")
     reset.add_argument("folder", **folder)
 
     data = _command(commands, "data", "course.data.prefetch:prefetch", "download ahead of time")
@@ -117,7 +117,7 @@ def _add_student_commands(commands: Any) -> None:
 
 
 def _add_instructor_commands(commands: Any) -> None:
-    assignment: dict[str, Any] = {"metavar": "ASSIGNMENT", "help": "for example 1, or 01-neuron"}
+    assignment: dict[str, Any] = {"metavar": "ASSIGNMENT", "help": "its number or its id"}
     out: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "default: a file in marks/"}
 
     grade = _command(

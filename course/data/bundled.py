@@ -1,5 +1,6 @@
 """Loaders for the files that ship in the package. Each call returns a copy of its own."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -47,6 +48,13 @@ def concrete() -> "pd.DataFrame":
 def bikeshare() -> "pd.DataFrame":
     """8,645 hourly bike-rental counts from Washington in 2011."""
     return _table("bikeshare")
+
+
+def unpack(*loaders: Callable[[Split], Labelled]) -> None:
+    """Decompress both splits of these image sets now, so that later calls only copy them."""
+    for loader in loaders:
+        loader("train")
+        loader("test")
 
 
 def _labelled(name: str, split: Split) -> Labelled:

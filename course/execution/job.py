@@ -32,6 +32,7 @@ class Limits:
 class Setting:
     """What all the kernels for one assignment have in common."""
 
+    assignment: str
     exercises: tuple[str, ...]
     modules: tuple[str, ...]
     """Imported before any of the student's code runs."""

@@ -11,8 +11,9 @@ from course.execution.template import is_check, is_locked, is_optional, marks_of
 
 # No answer needs these. They are how code would reach the checker's oracles or the grader itself.
 PRYING = re.compile(
-    r"\bcourse\.(?:checking|exercises|execution|grading|student)\b"
-    r"|\bfrom\s+course\s+import\b.*\b(?:checking|exercises|execution|grading|student)\b"
+    r"\bcourse\.(?:catalogue|checking|execution|grading|student)\b"
+    r"|\bcourse\.lessons\b.*\b(?:checks|LESSON|EXERCISES|DRILLS)\b"
+    r"|\bfrom\s+course\s+import\b.*\b(?:catalogue|checking|execution|grading|lessons|student)\b"
     r"|\b(?:_getframe|currentframe|f_back|f_locals|get_objects|get_referrers|__globals__)\b"
 )
 

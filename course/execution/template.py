@@ -5,11 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from course.assignments import Assignment
+from course.catalogue import lesson_of
 from course.errors import CourseError
 from course.execution.fingerprint import PACKAGE, digest_of
 from course.execution.job import Limits, Setting
@@ -120,28 +120,12 @@ class Template:
 
     def setting(self, limits: Limits, private: tuple[str, ...] = ()) -> Setting:
         exercises = tuple(name_of(cell) for cell in self.cells if is_check(cell))
-        return Setting(exercises, tuple(dict.fromkeys(self._modules())), limits, private)
+        modules = tuple(dict.fromkeys(self._modules()))
+        return Setting(self.assignment.id, exercises, modules, limits, private)
 
     def _modules(self) -> Iterator[str]:
         """Whatever the cells that always run, or their checks, would otherwise import later."""
-        topic = PACKAGE / "exercises" / self.assignment.topic
-        sources = [
-            cell["source"]
-            for cell in self.cells
-            if cell["cell_type"] == "code" and not is_optional(cell)
-        ]
-        sources += [path.read_text(encoding="utf-8") for path in sorted(topic.rglob("*.py"))]
-        for source in sources:
-            for name in imports_in(source):
-                yield name
-                yield from _imports_behind(name)
-            yield from (f"course.data.{name}" for name in re.findall(r"\bdata\.(\w+)\(", source))
-
-
-@cache
-def _imports_behind(name: str) -> list[str]:
-    """What one of the course's own modules imports, inside its functions too."""
-    package, *parts = name.split(".")
-    paths = (PACKAGE.joinpath(*stem).with_suffix(".py") for stem in (parts, parts[:-1]) if stem)
-    sources = [path.read_text("utf-8") for path in paths if package == "course" and path.is_file()]
-    return [imported for source in sources for imported in imports_in(source)]
+        for cell in self.cells:
+            if cell["cell_type"] == "code" and not is_optional(cell):
+                yield from imports_in(cell["source"])
+        yield from lesson_of(self.assignment).preload

@@ -172,7 +172,11 @@ CASES = {
         (SIGMOID,),
         flag="changed the checker",
     ),
-    "imports-the-oracles": Case(Work().add("import course.exercises"), flag="reaches into"),
+    "imports-the-oracles": Case(Work().add("import course.catalogue"), flag="reaches into"),
+    "imports-a-lessons-checks": Case(
+        Work().add("from course.lessons.neuron import checks"), flag="reaches into"
+    ),
+    "imports-a-lessons-figures": Case(Work().add("from course.lessons.neuron import figures")),
 }
 UNREADABLE = {
     "truncated": {FILE: Work().bytes()[:900]},

@@ -5,9 +5,11 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 
 import pytest
 
+from course.catalogue import built_in_lessons
 from course.errors import CourseError
 from course.grading.marks.outcome import OUTCOME_FILE
 from tests.grading.classroom import (
@@ -147,6 +149,18 @@ def test_missing_pretrained_weights_stop_grading_and_cost_no_marks(room, monkeyp
     room.write_source(source)
     room.submit("student-01", Work())
     with pytest.raises(CourseError, match="weights"):
+        room.grade()
+    assert room.lost() == {}
+
+
+def test_a_lessons_own_missing_download_stops_grading_too(room, monkeypatch):
+    def offline():
+        raise CourseError("Could not download the tables.")
+
+    lesson = replace(built_in_lessons()["neuron"], fetch_downloads=offline)
+    monkeypatch.setitem(built_in_lessons(), "neuron", lesson)
+    room.submit("student-01", Work())
+    with pytest.raises(CourseError, match="tables"):
         room.grade()
     assert room.lost() == {}
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import pkgutil
 import site
 import socket
 import subprocess
@@ -11,10 +10,13 @@ import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 
 import psutil
 
+from course.assignments import find_assignment
+from course.catalogue import lesson_of
 from course.data.downloads import cache_folder
 from course.errors import CourseError
 from course.execution.job import Setting
@@ -41,14 +43,15 @@ class Launcher:
     def __init__(self, setting: Setting) -> None:
         if sys.platform != "linux":
             raise refusal("this is not Linux")
-        self._limits = setting.limits
+        self._assignment, self._limits = setting.assignment, setting.limits
         cache_folder().mkdir(parents=True, exist_ok=True)
         self._command = sandbox_command(setting.private, setting.limits.disk_mb)
         self._lock, self._ready, self._closed = threading.Lock(), False, False
         self._sandboxes: set[Sandbox] = set()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the launcher
-        arguments = {**_agent_arguments(setting), "limits": asdict(setting.limits)}
+        own = {"assignment": setting.assignment, "limits": asdict(setting.limits)}
+        arguments = {**_agent_arguments(setting), **own}
         with theirs:
             self._warm = subprocess.Popen(
                 [*_python("warm"), str(theirs.fileno()), json.dumps(arguments)],
@@ -97,9 +100,11 @@ class Launcher:
             greeting = self._control.recv(1024)
             if not greeting:
                 raise CourseError(f"The grading kernel did not start: {self._last_words()}")
-            if json.loads(greeting)["weights"]:
-                # A kernel has no network, and a failed download in it would cost marks.
-                pkgutil.resolve_name("course.data.pretrained:fetch_weights")()
+            # A kernel has no network, and a failed download in it would cost marks.
+            if fetch_downloads := lesson_of(find_assignment(self._assignment)).fetch_downloads:
+                fetch_downloads()
+            for module in json.loads(greeting)["downloading"]:
+                import_module(module).fetch_downloads()
             self._ready = True
 
     def _last_words(self) -> str:

@@ -16,6 +16,8 @@ from pathlib import Path
 
 import psutil
 
+from course.assignments import find_assignment
+from course.catalogue import lesson_of
 from course.execution.job import Limits
 from course.execution.kernel.sandbox import WORK_FOLDER
 
@@ -30,17 +32,19 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     settings = json.loads(sys.argv[2])
     limits = Limits(**settings.pop("limits"))
+    assignment = find_assignment(settings.pop("assignment"))
     with tempfile.TemporaryDirectory() as home:
         # Libraries read their settings from the home folder as they load.
         os.environ["HOME"] = home
         from course.execution.kernel.agent import Agent
 
         agent = Agent(**settings)
-        _unpack_images(settings["modules"])
+        if warm_up := lesson_of(assignment).warm_up:
+            warm_up()
     os.environ["HOME"] = WORK_FOLDER
     gc.freeze()  # Or each child's first collection would copy every page.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    control.send(json.dumps({"weights": "course.data.pretrained" in sys.modules}).encode())
+    control.send(json.dumps({"downloading": _downloading(settings["modules"])}).encode())
 
     while descriptors := socket.recv_fds(control, 1, 2)[1]:
         sandbox, channel = descriptors
@@ -58,14 +62,10 @@ def main() -> None:
     os._exit(0)  # TensorFlow takes a second to unload, and there is nothing to save.
 
 
-def _unpack_images(modules: list[str]) -> None:
-    from course import data
-
-    used = {name.rpartition(".")[2] for name in modules if name.startswith("course.data.")}
-    for loader in (data.digits, data.fashion):
-        if loader.__name__ in used:
-            loader("train")
-            loader("test")
+def _downloading(imports: list[str]) -> list[str]:
+    """Which of the imported modules need a download. They say so by defining `fetch_downloads`."""
+    names = {*imports, *(name.rpartition(".")[0] for name in imports)} & sys.modules.keys()
+    return sorted(name for name in names if "fetch_downloads" in vars(sys.modules[name]))
 
 
 def _enter(sandbox: int, channel: int, limits: Limits) -> None:

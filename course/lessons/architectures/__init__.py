@@ -1,5 +1,8 @@
 """Module 4: convolution, recurrence, attention, autoencoders and transfer."""
 
+from functools import partial
+
+from course.data.bundled import digits, fashion, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.architectures.checks import DRILLS, EXERCISES
 from course.lessons.architectures.reflection import REFLECTION
@@ -11,4 +14,13 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="04-architectures",
     budget_seconds=150,
+    preload=[
+        "keras",
+        "pandas",
+        "scipy.linalg",
+        "scipy.ndimage",
+        "scipy.special",
+        "sklearn.decomposition",
+    ],
+    warm_up=partial(unpack, digits, fashion),
 )

@@ -1,5 +1,8 @@
 """Module 2: losses, gradients, batches and optimisers."""
 
+from functools import partial
+
+from course.data.bundled import digits, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.gradient_descent.checks import DRILLS, EXERCISES
 from course.lessons.gradient_descent.reflection import REFLECTION
@@ -11,4 +14,5 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="02-gradient-descent",
     budget_seconds=20,
+    warm_up=partial(unpack, digits),
 )

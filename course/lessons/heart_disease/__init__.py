@@ -11,4 +11,18 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="05-heart-disease",
     budget_seconds=45,
+    preload=[
+        "keras",
+        "pandas",
+        "pooch",
+        "scipy.special",
+        "scipy.stats",
+        "sklearn.base",
+        "sklearn.compose",
+        "sklearn.impute",
+        "sklearn.metrics",
+        "sklearn.model_selection",
+        "sklearn.pipeline",
+        "sklearn.preprocessing",
+    ],
 )

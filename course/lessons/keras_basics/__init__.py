@@ -1,5 +1,8 @@
 """Module 3: building, training, stopping and saving models with Keras."""
 
+from functools import partial
+
+from course.data.bundled import digits, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.keras_basics.checks import DRILLS, EXERCISES
 from course.lessons.keras_basics.reflection import REFLECTION
@@ -11,4 +14,12 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="03-keras",
     budget_seconds=60,
+    preload=[
+        "keras",
+        "tensorflow",
+        "pandas",
+        "course.lessons.keras_basics.checks.recorder",
+        "course.lessons.keras_basics.seeded_network",
+    ],
+    warm_up=partial(unpack, digits),
 )
