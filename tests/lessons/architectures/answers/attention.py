@@ -1,4 +1,4 @@
-from tests.lessons.architectures.answers.variants import changed
+from tests.lessons.writing import changed
 
 ATTENTION = """
 def attention(Q, K, V):

@@ -1,4 +1,4 @@
-from tests.lessons.architectures.answers.variants import changed
+from tests.lessons.writing import changed
 
 STATE = """
 def final_state(sequence, W, U, b):

@@ -1,4 +1,4 @@
-from tests.lessons.architectures.answers.variants import changed
+from tests.lessons.writing import changed
 
 SCALE = "def scale_for_base(images, mean, deviation):\n    return {}"
 HEAD = """

@@ -1,4 +1,4 @@
-from tests.lessons.gradient_descent.answers.writing import function, values
+from tests.lessons.writing import function, values
 
 chain = values(slope_w2=4, slope_w1=24, mse_slopes=[0.5, -1, 0, 1.5])
 dense = function("dense_backward(A, W, dZ)")

@@ -1,4 +1,4 @@
-from tests.lessons.gradient_descent.answers.writing import function, values
+from tests.lessons.writing import function, values
 
 update = values(new_weight=0.395, new_bias=-0.7)
 step = function("gradient_step(theta, gradient, learning_rate)")

@@ -1,4 +1,4 @@
-from tests.lessons.gradient_descent.answers.writing import function, values
+from tests.lessons.writing import function, values
 
 mse_by_hand = values(mse_by_hand=2.5, outlier_share="'d'")
 mse = function("mse(y, y_hat)")

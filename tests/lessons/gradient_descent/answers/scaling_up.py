@@ -1,4 +1,4 @@
-from tests.lessons.gradient_descent.answers.writing import function, values
+from tests.lessons.writing import function, values
 
 counts = values(updates_one_epoch=8, updates_ten_epochs=60, progress_bar="'c'")
 batches = function("mini_batches(n_rows, batch_size, rng)")

@@ -1,6 +1,6 @@
 from functools import partial
 
-from tests.lessons.heart_disease.answers.writing import edited, letters, returning
+from tests.lessons.writing import changed, letters, returning
 
 framing = partial(letters, "unusable_feature choose_width_by")
 findings = partial(letters, "patients_seen_twice ill_but_labelled_0")
@@ -52,9 +52,12 @@ RIGHT = {
     "stratified-split": [SPLIT, SPLIT_BY_HAND],
     "standardise-by-hand": ["standardised = 4.9", "standardised = 8 / np.std([2, 4, 6])"],
     "encoding-traps": [traps("ACB"), traps(["a)", "option c", " b "])],
-    "column-transformer": [TRANSFORMER, edited(TRANSFORMER, '"ignore"', '"ignore", drop="first"')],
-    "fit-on-training-rows": [PREPARE, edited(PREPARE, "(a)", "(a[FEATURES])")],
-    "constant-baselines": [BASELINES, edited(BASELINES, "np.bincount(a).argmax()", "np.median(a)")],
+    "column-transformer": [TRANSFORMER, changed(TRANSFORMER, '"ignore"', '"ignore", drop="first"')],
+    "fit-on-training-rows": [PREPARE, changed(PREPARE, "(a)", "(a[FEATURES])")],
+    "constant-baselines": [
+        BASELINES,
+        changed(BASELINES, "np.bincount(a).argmax()", "np.median(a)"),
+    ],
     "baseline-gains": [gains(["73%", 8, "11%", 29.6]), gains([0.73, 0.08, 8 / 73, 800 / 27])],
 }
 WRONG = {
@@ -88,11 +91,11 @@ WRONG = {
         ("fixed-row-numbers", drop("t.drop(range(247, 253))")),
     ],
     "stratified-split": [
-        ("twenty-percent-twice", edited(SPLIT, "0.75", "0.8")),
-        ("not-stratified", edited(SPLIT, "stratify=a.target, ", "")),
-        ("seed-ignored", edited(SPLIT, "=seed", "=SEED")),
-        ("stratified-by-whole-table", edited(SPLIT, "a.target", "t.target")),
-        ("parts-overlap", edited(SPLIT, "return train", "return a")),
+        ("twenty-percent-twice", changed(SPLIT, "0.75", "0.8")),
+        ("not-stratified", changed(SPLIT, "stratify=a.target, ", "")),
+        ("seed-ignored", changed(SPLIT, "=seed", "=SEED")),
+        ("stratified-by-whole-table", changed(SPLIT, "a.target", "t.target")),
+        ("parts-overlap", changed(SPLIT, "return train", "return a")),
     ],
     "standardise-by-hand": [
         ("scaled-before-splitting", "standardised = 1.604"),
@@ -105,32 +108,32 @@ WRONG = {
         ("refit-is-harmless", traps("aca")),
     ],
     "column-transformer": [
-        ("not-the-median", edited(TRANSFORMER, 'strategy="median"', "")),
-        ("unseen-category-crashes", edited(TRANSFORMER, 'handle_unknown="ignore"', "")),
-        ("class-for-transformer", edited(TRANSFORMER, "StandardScaler()", "StandardScaler")),
-        ("nested-column-list", edited(TRANSFORMER, "a, numeric", "a, [numeric]")),
-        ("notebook-columns", edited(TRANSFORMER, "a, numeric", "a, NUMERIC")),
+        ("not-the-median", changed(TRANSFORMER, 'strategy="median"', "")),
+        ("unseen-category-crashes", changed(TRANSFORMER, 'handle_unknown="ignore"', "")),
+        ("class-for-transformer", changed(TRANSFORMER, "StandardScaler()", "StandardScaler")),
+        ("nested-column-list", changed(TRANSFORMER, "a, numeric", "a, [numeric]")),
+        ("notebook-columns", changed(TRANSFORMER, "a, numeric", "a, NUMERIC")),
         (
             "label-among-inputs",
-            edited(TRANSFORMER, "numeric)])", "numeric)], remainder='passthrough')"),
+            changed(TRANSFORMER, "numeric)])", "numeric)], remainder='passthrough')"),
         ),
-        ("not-standardised", edited(TRANSFORMER, "StandardScaler()", "'passthrough'")),
+        ("not-standardised", changed(TRANSFORMER, "StandardScaler()", "'passthrough'")),
     ],
     "fit-on-training-rows": [
         (
             "fitted-on-held-out-rows",
-            edited(PREPARE, "fit_transform(a)", "fit(pd.concat([a, b, c])).transform(a)"),
+            changed(PREPARE, "fit_transform(a)", "fit(pd.concat([a, b, c])).transform(a)"),
         ),
-        ("refitted-on-held-out-rows", edited(PREPARE, "p.transform", "p.fit_transform")),
-        ("not-float32", edited(PREPARE, "np.float32", "np.array")),
-        ("never-fitted", edited(PREPARE, "fit_transform", "transform")),
+        ("refitted-on-held-out-rows", changed(PREPARE, "p.transform", "p.fit_transform")),
+        ("not-float32", changed(PREPARE, "np.float32", "np.array")),
+        ("never-fitted", changed(PREPARE, "fit_transform", "transform")),
     ],
     "constant-baselines": [
-        ("majority-of-held-out", edited(BASELINES, "bincount(a)", "bincount(b)")),
+        ("majority-of-held-out", changed(BASELINES, "bincount(a)", "bincount(b)")),
         ("one-probability", returning("baseline_scores(a, b)")("0, metrics.log_loss(b, a.mean())")),
-        ("always-zero", edited(BASELINES, "b == guess", "b == 0")),
-        ("prevalence-of-held-out", edited(BASELINES, "a.mean()", "b.mean()")),
-        ("scored-on-training", edited(BASELINES, "b == guess", "a == guess")),
+        ("always-zero", changed(BASELINES, "b == guess", "b == 0")),
+        ("prevalence-of-held-out", changed(BASELINES, "a.mean()", "b.mean()")),
+        ("scored-on-training", changed(BASELINES, "b == guess", "a == guess")),
     ],
     "baseline-gains": [
         ("share-of-cases", gains([27, 8, 11, 29.6])),

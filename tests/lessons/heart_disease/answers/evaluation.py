@@ -1,6 +1,6 @@
 from functools import partial
 
-from tests.lessons.heart_disease.answers.writing import edited, letters, returning
+from tests.lessons.writing import changed, letters, returning
 
 matrix = partial(letters, "matrix_recall matrix_specificity matrix_precision")
 conclusions = partial(letters, "one_year_claim two_patients_ahead retuned_threshold")
@@ -44,7 +44,7 @@ def predict_from_bundle(folder, patients):
     p = net(pre.transform(patients)).numpy()
     return p, (p >= r["threshold"]).astype(int)
 """
-REMEMBERED = edited(BUNDLE, "    joblib.dump", "    global kept; kept = model\n    joblib.dump")
+REMEMBERED = changed(BUNDLE, "    joblib.dump", "    global kept; kept = model\n    joblib.dump")
 
 RIGHT = {
     "confusion-matrix-metrics": [
@@ -53,11 +53,11 @@ RIGHT = {
     ],
     "classifier-report": [
         REPORT,
-        edited(REPORT, "p >= threshold", "np.where(p < threshold, 0, 1)"),
+        changed(REPORT, "p >= threshold", "np.where(p < threshold, 0, 1)"),
     ],
     "calibration-bin": [
         BIN,
-        edited(BIN, "y[rows].sum() / rows.sum()", "np.average(y, weights=rows)"),
+        changed(BIN, "y[rows].sum() / rows.sum()", "np.average(y, weights=rows)"),
     ],
     "choose-threshold": [
         threshold("sorted(p[y == 1])[-int(np.ceil(r * y.sum()))]"),
@@ -65,16 +65,16 @@ RIGHT = {
     ],
     "wilson-interval": [
         WILSON,
-        edited(WILSON, "centre - half, centre + half", "centre + np.array([-half, half])"),
+        changed(WILSON, "centre - half, centre + half", "centre + np.array([-half, half])"),
     ],
     "honest-conclusions": [conclusions("CAB"), conclusions(["(c)", "a.", "b)"])],
     "model-record": [
         RECORD,
-        edited(RECORD, "sha256(path.read_bytes())", "file_digest(path.open('rb'), 'sha256')"),
+        changed(RECORD, "sha256(path.read_bytes())", "file_digest(path.open('rb'), 'sha256')"),
     ],
     "model-bundle": [
         BUNDLE,
-        edited(
+        changed(
             BUNDLE, "net(pre.transform(patients)).numpy()", "net.predict(pre.transform(patients))"
         ),
     ],
@@ -86,22 +86,22 @@ WRONG = {
         ("counted-the-errors", matrix([0.789, 0.148, 0.625])),
     ],
     "classifier-report": [
-        ("threshold-ignored", edited(REPORT, "p >= threshold", "p > 0.5")),
-        ("tie-not-flagged", edited(REPORT, ">=", ">")),
-        ("truth-and-prediction-swapped", edited(REPORT, "(y, d)", "(d, y)")),
-        ("probabilities-for-labels", edited(REPORT, "(y, d)", "(y, p)")),
-        ("scored-the-decisions", edited(REPORT, "auc_score(y, p)", "auc_score(y, d)")),
-        ("no-zero-division-rule", edited(REPORT, "max(tp + fp, 1)", "(tp + fp)")),
+        ("threshold-ignored", changed(REPORT, "p >= threshold", "p > 0.5")),
+        ("tie-not-flagged", changed(REPORT, ">=", ">")),
+        ("truth-and-prediction-swapped", changed(REPORT, "(y, d)", "(d, y)")),
+        ("probabilities-for-labels", changed(REPORT, "(y, d)", "(y, p)")),
+        ("scored-the-decisions", changed(REPORT, "auc_score(y, p)", "auc_score(y, d)")),
+        ("no-zero-division-rule", changed(REPORT, "max(tp + fp, 1)", "(tp + fp)")),
     ],
     "calibration-bin": [
         (
             "comparisons-not-bracketed",
-            edited(BIN, "np.logical_and(low <= p, p < high)", "low <= p < high"),
+            changed(BIN, "np.logical_and(low <= p, p < high)", "low <= p < high"),
         ),
-        ("wrong-edges", edited(BIN, "p < high", "p <= high")),
-        ("wrong-edges", edited(BIN, "low <= p", "low < p")),
-        ("share-of-everyone", edited(BIN, "/ rows.sum()", "/ len(rows)")),
-        ("middle-of-the-bin", edited(BIN, "np.mean(p[rows])", "(low + high) / 2")),
+        ("wrong-edges", changed(BIN, "p < high", "p <= high")),
+        ("wrong-edges", changed(BIN, "low <= p", "low < p")),
+        ("share-of-everyone", changed(BIN, "/ rows.sum()", "/ len(rows)")),
+        ("middle-of-the-bin", changed(BIN, "np.mean(p[rows])", "(low + high) / 2")),
     ],
     "choose-threshold": [
         ("threshold-too-low", threshold("min(t for t in p if np.mean(p[y == 1] >= t) >= r)")),
@@ -109,9 +109,9 @@ WRONG = {
         ("recall-too-low", threshold("p.max()")),
     ],
     "wilson-interval": [
-        ("centred-on-the-share", edited(WILSON, "(k + z * z / 2) / (n + z * z)", "k / n")),
-        ("wrong-order", edited(WILSON, "- half, centre + half", "+ half, centre - half")),
-        ("caret-for-power", edited(WILSON, "z * z", "z ^ 2")),
+        ("centred-on-the-share", changed(WILSON, "(k + z * z / 2) / (n + z * z)", "k / n")),
+        ("wrong-order", changed(WILSON, "- half, centre + half", "+ half, centre - half")),
+        ("caret-for-power", changed(WILSON, "z * z", "z ^ 2")),
     ],
     "honest-conclusions": [
         ("score-changes-the-label", conclusions("aab")),
@@ -119,19 +119,19 @@ WRONG = {
         ("only-weights-overfit", conclusions("caa")),
     ],
     "model-record": [
-        ("not-from-arguments", edited(RECORD, "tuple(features)", "FEATURES")),
-        ("wrong-checksum", edited(RECORD, "path.read_bytes()", "str(path).encode()")),
-        ("label-without-grade", edited(RECORD, "UCI grade two or worse", "1 means heart disease")),
-        ("label-not-explained", edited(RECORD, "UCI grade two or worse", "target")),
+        ("not-from-arguments", changed(RECORD, "tuple(features)", "FEATURES")),
+        ("wrong-checksum", changed(RECORD, "path.read_bytes()", "str(path).encode()")),
+        ("label-without-grade", changed(RECORD, "UCI grade two or worse", "1 means heart disease")),
+        ("label-not-explained", changed(RECORD, "UCI grade two or worse", "target")),
     ],
     "model-bundle": [
-        ("uses-notebook-variable", edited(REMEMBERED, "p = net(", "p = kept(")),
-        ("refitted-at-prediction", edited(BUNDLE, "pre.transform", "pre.fit_transform")),
-        ("threshold-not-from-bundle", edited(BUNDLE, 'r["threshold"]', "0.5")),
-        ("nothing-in-folder", edited(BUNDLE, "folder / NAME", "NAME")),
+        ("uses-notebook-variable", changed(REMEMBERED, "p = net(", "p = kept(")),
+        ("refitted-at-prediction", changed(BUNDLE, "pre.transform", "pre.fit_transform")),
+        ("threshold-not-from-bundle", changed(BUNDLE, 'r["threshold"]', "0.5")),
+        ("nothing-in-folder", changed(BUNDLE, "folder / NAME", "NAME")),
         (
             "raw-values",
-            edited(BUNDLE, "net(pre.transform(patients))", "net.predict(patients.values)"),
+            changed(BUNDLE, "net(pre.transform(patients))", "net.predict(patients.values)"),
         ),
     ],
 }

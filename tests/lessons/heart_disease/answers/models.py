@@ -1,4 +1,4 @@
-from tests.lessons.heart_disease.answers.writing import edited, letters
+from tests.lessons.writing import changed, letters
 
 NETWORK = """
 def build_model(n):
@@ -32,24 +32,24 @@ def build_regularised(n, rate, penalty):
 RUNS = "run_1 run_2 run_3"
 
 RIGHT = {
-    "heart-network": [NETWORK, edited(NETWORK, '"accuracy"', "keras.metrics.BinaryAccuracy()")],
+    "heart-network": [NETWORK, changed(NETWORK, '"accuracy"', "keras.metrics.BinaryAccuracy()")],
     "heart-training-run": [TRAIN, CHECKPOINTED],
     "read-heart-curves": [letters(RUNS, "BCA"), letters(RUNS, ["b.", "(c)", ["a"]])],
-    "dropout-and-penalty": [REGULARISED, edited(REGULARISED, "l2(penalty)", "L1L2(l2=penalty)")],
+    "dropout-and-penalty": [REGULARISED, changed(REGULARISED, "l2(penalty)", "L1L2(l2=penalty)")],
 }
 WRONG = {
     "heart-network": [
-        ("fixed-width", edited(NETWORK, "[n]", "[29]")),
-        ("softmax-on-one-unit", edited(NETWORK, "sigmoid", "softmax")),
-        ("no-relu", edited(NETWORK, "L.ReLU(), ", "")),
-        ("wrong-loss", edited(NETWORK, "bce", "mse")),
-        ("no-accuracy", edited(NETWORK, '"accuracy"', "keras.metrics.Accuracy()")),
+        ("fixed-width", changed(NETWORK, "[n]", "[29]")),
+        ("softmax-on-one-unit", changed(NETWORK, "sigmoid", "softmax")),
+        ("no-relu", changed(NETWORK, "L.ReLU(), ", "")),
+        ("wrong-loss", changed(NETWORK, "bce", "mse")),
+        ("no-accuracy", changed(NETWORK, '"accuracy"', "keras.metrics.Accuracy()")),
     ],
     "heart-training-run": [
-        ("best-not-restored", edited(TRAIN, ", restore_best_weights=True", "")),
-        ("stopped-too-soon", edited(TRAIN, "patience=15, ", "")),
-        ("did-not-stop", edited(TRAIN, ", callbacks=[stop]", "")),
-        ("other-validation-rows", edited(TRAIN, "data=(xv, yv)", "split=0.2")),
+        ("best-not-restored", changed(TRAIN, ", restore_best_weights=True", "")),
+        ("stopped-too-soon", changed(TRAIN, "patience=15, ", "")),
+        ("did-not-stop", changed(TRAIN, ", callbacks=[stop]", "")),
+        ("other-validation-rows", changed(TRAIN, "data=(xv, yv)", "split=0.2")),
     ],
     "read-heart-curves": [
         ("more-epochs-for-overfitting", letters(RUNS, "aca")),
@@ -59,9 +59,9 @@ WRONG = {
     "dropout-and-penalty": [
         (
             "dropout-misplaced",
-            edited(REGULARISED, "hidden, L.Dropout(rate)", "L.Dropout(rate), hidden"),
+            changed(REGULARISED, "hidden, L.Dropout(rate)", "L.Dropout(rate), hidden"),
         ),
-        ("wrong-rate", edited(REGULARISED, "Dropout(rate)", "Dropout(1 - rate)")),
-        ("wrong-penalty", edited(REGULARISED, "l2(penalty)", "l1(penalty)")),
+        ("wrong-rate", changed(REGULARISED, "Dropout(rate)", "Dropout(1 - rate)")),
+        ("wrong-penalty", changed(REGULARISED, "l2(penalty)", "l1(penalty)")),
     ],
 }

@@ -1,6 +1,6 @@
 """Answers about stacks of layers."""
 
-from tests.lessons.neuron.answers.writing import function, variables
+from tests.lessons.writing import function, variables
 
 anatomy = variables("input_layer", "output_layer", "training_changes")
 merge = function("merge_layers(W1, b1, W2, b2)")

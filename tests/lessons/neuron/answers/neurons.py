@@ -1,6 +1,6 @@
 """Answers about one neuron and one layer."""
 
-from tests.lessons.neuron.answers.writing import function, variables
+from tests.lessons.writing import function, variables
 
 totals = function("row_totals(X)")
 weighted = function("pre_activation(X, w, b)")

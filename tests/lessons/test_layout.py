@@ -1,0 +1,67 @@
+"""How lessons stand to the engine and to each other."""
+
+import pkgutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from course.catalogue import built_in_lessons
+from course.execution.names import imports_in
+from tests.notebooks import ROOT
+
+LESSONS = ROOT / "course" / "lessons"
+MOVED = tomllib.loads((LESSONS / "moved_names.toml").read_text(encoding="utf-8"))
+
+each_topic = pytest.mark.parametrize("topic", built_in_lessons())
+
+
+def imports_of(path):
+    return list(imports_in(path.read_text(encoding="utf-8")))
+
+
+def test_only_a_lessons_own_code_imports_it():
+    strays = [
+        f"{path}: {name}"
+        for path in (ROOT / "course").rglob("*.py")
+        for name in imports_of(path)
+        if name.startswith("course.lessons.")
+        if not path.is_relative_to(LESSONS / name.split(".")[2])
+    ]
+    assert strays == []
+
+
+@pytest.fixture(scope="module")
+def loaded_by_a_look_up():
+    code = (
+        "import sys, course.catalogue as c; c.find_exercise('1.1'); c.lab_names();"
+        "print(*sys.modules)"
+    )
+    return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+
+
+def test_looking_up_an_exercise_loads_no_lab(loaded_by_a_look_up):
+    assert not loaded_by_a_look_up & {"course.labs.kit", "ipywidgets", "matplotlib", "keras"}
+
+
+@each_topic
+def test_a_lesson_preloads_whatever_its_checks_import_late(topic, loaded_by_a_look_up):
+    """Grading guards only the modules that were loaded before the student's code ran."""
+    preload = built_in_lessons()[topic].preload
+    packages = {name.partition(".")[0] for name in preload} - {"course"}
+    ready = loaded_by_a_look_up | set(preload) | packages
+    late = {
+        name
+        for path in (LESSONS / topic / "checks").glob("*.py")
+        for name in imports_of(path)
+        if not {name, name.rpartition(".")[0]} & ready
+    }
+    assert late == set()
+
+
+@pytest.mark.parametrize(("old", "new"), MOVED.items())
+def test_a_moved_name_imports_from_its_new_home_only(old, new):
+    pkgutil.resolve_name(new)
+    with pytest.raises((ImportError, AttributeError)):
+        pkgutil.resolve_name(old)
