@@ -11,7 +11,7 @@ from typing import Any
 from course.assignments import Assignment
 from course.catalogue import lesson_of
 from course.errors import CourseError
-from course.execution.fingerprint import PACKAGE, digest_of
+from course.execution.fingerprint import digest_of
 from course.execution.job import Limits, Setting
 from course.execution.names import imports_in
 from course.execution.stamp import Earlier, stamp_in

@@ -9,7 +9,8 @@ from importlib import metadata
 
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import ASSIGNMENTS, find_assignment
+from course.assignments import find_assignment
+from course.catalogue import built_in_lessons, lesson_of
 from course.execution.fingerprint import PACKAGE, digest_of, package_digest
 from course.execution.template import (
     Cell,
@@ -80,7 +81,10 @@ class Scheme:
             )
             for name, template in self.templates.items()
         ]
-        others = [f"exercises/{each.topic}" for each in ASSIGNMENTS if each != self.assignment]
+        own = lesson_of(self.assignment)
+        others = [
+            f"lessons/{topic}" for topic, each in built_in_lessons().items() if each is not own
+        ]
         code = package_digest([PACKAGE / path for path in (*NOT_JUDGING, *others)])
         return digest_of(notebooks, self.secret, code, _library_versions())
 
