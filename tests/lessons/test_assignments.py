@@ -7,9 +7,10 @@ import pytest
 
 from course.assignments import ASSIGNMENTS, RELEASE
 from course.catalogue import exercises_of
-from course.grading.course_folder import STATE_FOLDER, load_course
+from course.grading.course_folder import load_course
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.outcome import Outcome
+from course.grading.private_state import STATE_FOLDER
 from tests.grading.classroom import nbgrader
 from tests.notebooks import ROOT, SOURCE
 
