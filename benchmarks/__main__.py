@@ -7,7 +7,8 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 import argparse
 
 from benchmarks import grading, labs, latency, sweeps
-from course.assignments import ASSIGNMENTS, find_assignment
+from course.assignments import find_assignment
+from tests.notebooks import ASSIGNMENTS
 
 
 def _assignments(names):

@@ -1,9 +1,8 @@
 """Count the course's exercises, tested answers and labs: python -m benchmarks.counts"""
 
-from course.assignments import ASSIGNMENTS
 from course.catalogue import drills_of, exercises_of
 from tests.lessons import answers_for
-from tests.notebooks import code_cells
+from tests.notebooks import ASSIGNMENTS, code_cells
 
 COLUMNS = ("Exercises", "Points", "Wrong answers", "Right answers", "Labs", "Practice topics")
 

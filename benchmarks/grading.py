@@ -13,10 +13,11 @@ from pathlib import Path
 
 import psutil
 
-from course.assignments import ASSIGNMENTS, Assignment
+from course.assignments import Assignment
 from course.catalogue import lesson_of
 from course.grading.marks.outcome import Outcome
 from course.grading.synthetic import write_class
+from tests.notebooks import ASSIGNMENTS
 
 ROOT = Path(__file__).parent.parent
 STOCK_CONFIG = "c = get_config()\nc.Execute.timeout = 1800\n"

@@ -10,9 +10,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from course.assignments import ASSIGNMENTS
 from course.catalogue import lesson_of
-from tests.notebooks import SOURCE, is_check
+from tests.notebooks import ASSIGNMENTS, SOURCE, is_check
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
 

@@ -35,7 +35,7 @@ class Reflection:
     experiment: Experiment
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lesson:
     """The code behind one assignment.
 

@@ -7,8 +7,11 @@ from pathlib import Path
 import matplotlib
 import nbformat
 
+from course.assignments import assignments_in
+
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "source"
+ASSIGNMENTS = assignments_in(SOURCE)
 
 matplotlib.use("Agg")
 

@@ -1,7 +1,5 @@
 """Finding a lesson, and what is in it."""
 
-import sys
-
 import pytest
 
 import course.lessons
@@ -9,7 +7,6 @@ from course import catalogue
 from course.assignments import Assignment
 from course.errors import CourseError
 
-DOUBLING = Assignment("doubling", "Doubling")
 ONE_FILE = """
 from course.checking import Drill, Exercise, Problem, by_hand
 from course.labs.kit import Lab
@@ -29,23 +26,14 @@ LESSON = Lesson(
 """
 
 
-@pytest.fixture
-def one_file_lesson(tmp_path, monkeypatch):
-    (tmp_path / "doubling.py").write_text(ONE_FILE, encoding="utf-8")
-    monkeypatch.setattr(course.lessons, "__path__", [*course.lessons.__path__, str(tmp_path)])
-    monkeypatch.setattr(catalogue, "ASSIGNMENTS", (*catalogue.ASSIGNMENTS, DOUBLING))
-    catalogue.built_in_lessons.cache_clear()
-    yield
-    catalogue.built_in_lessons.cache_clear()
-    del sys.modules["course.lessons.doubling"], course.lessons.doubling
-
-
-def test_one_file_can_be_a_whole_lesson(one_file_lesson):
-    assert catalogue.find_exercise("7.1").id == "twice-two"
+def test_one_file_can_be_a_whole_lesson(tmp_path, monkeypatch):
+    (tmp_path / "lesson.py").write_text(ONE_FILE, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    assert catalogue.find_exercise("twice-two").title == "Twice two"
     assert catalogue.all_drills()["twice"].title == "Twice"
     assert catalogue.find_lab("doubler").title == "The doubler"
-    with pytest.raises(CourseError, match="doubling has no Feynman lab"):
-        catalogue.reflection_of(DOUBLING)
+    with pytest.raises(CourseError, match="has no Feynman lab"):
+        catalogue.reflection_of(Assignment(tmp_path))
 
 
 def test_an_unknown_lab_lists_the_real_ones():

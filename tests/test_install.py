@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from course.assignments import ASSIGNMENTS, RELEASE
-from tests.notebooks import ROOT, SOURCE
+from course.assignments import RELEASE
+from tests.notebooks import ASSIGNMENTS, ROOT, SOURCE
 
 
 def run(*command, cwd):

@@ -33,6 +33,8 @@ class Result:
     """The module or file that the answer could not find."""
     reads: list[str] = field(default_factory=list)
     """The names that the check looked up in the notebook."""
+    in_points: bool = False
+    """A plain test gave this score as a number of points, so it is never scaled."""
 
     def for_feedback(self) -> "Result":
         """The same result, without the inputs that were tried or the values expected."""
@@ -43,6 +45,10 @@ class Result:
 
     def out_of(self, points: float) -> "Result":
         """The same result on the scale of a cell that the instructor has made worth `points`."""
+        if self.in_points:
+            status: Status = "partly right" if self.score else "wrong"
+            status = "right" if self.score >= points else status
+            return replace(self, status=status, score=min(self.score, points), points=points)
         share = self.score / self.points if self.score else 0
         return replace(self, score=round(points * share, 6), points=points)
 

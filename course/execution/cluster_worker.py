@@ -50,7 +50,7 @@ def run_on_worker(setting: Setting, code_digest: str, job: Job, name: str, death
 def _given_up(job: Job) -> Run:
     reason = "worker that ran the notebook died"
     return Run(
-        results={step.cell: unmarked(step, reason) for step in job.steps if step.kind == "check"},
+        results={step.cell: unmarked(step, reason) for step in job.steps if step.blank},
         flags=[
             f"{MOST_DEATHS} cluster workers died while running this notebook, so it has no marks "
             "for its code. It may need more memory than they have. To try it again, use "

@@ -5,18 +5,21 @@ They run once every mark is settled, so nothing that they do can change one.
 
 from dataclasses import replace
 
+from course.cells import Cell, is_evidence, name_of
 from course.execution.job import Job
 from course.execution.plan import plan
 from course.execution.preparation import Prepared
 from course.execution.repair import Placed
 from course.execution.saved_notebook import Submitted
-from course.execution.template import Cell, Template, is_evidence, name_of
+from course.execution.template import Template
 
 
 def with_evidence(prepared: Prepared, template: Template) -> tuple[Job, list[Placed]]:
     """The job with its evidence, and the cells with any that the student deleted put at the end."""
+    if not any(map(is_evidence, template.cells)):
+        return prepared.job, prepared.cells
     insisted = [{**cell, "metadata": {}} if is_evidence(cell) else cell for cell in template.cells]
-    wanted = _planned(insisted) - _planned(template.cells)
+    wanted = _planned(insisted, template) - _planned(template.cells, template)
     # One that the student has edited, or relies on, has run in its place already.
     wanted -= {step.cell for step in prepared.job.steps}
     evidence = [cell for cell in template.cells if name_of(cell) in wanted]
@@ -26,8 +29,8 @@ def with_evidence(prepared: Prepared, template: Template) -> tuple[Job, list[Pla
     return job, [*prepared.cells, *deleted]
 
 
-def _planned(cells: list[Cell]) -> set[str]:
-    return {step.cell for step in plan([*map(_untouched, cells)], None)}
+def _planned(cells: list[Cell], template: Template) -> set[str]:
+    return {step.cell for step in plan([*map(_untouched, cells)], template, None)}
 
 
 def _untouched(cell: Cell) -> Placed:

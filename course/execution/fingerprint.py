@@ -7,13 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 
 import course
+from course.support.digests import digest_of
 
 PACKAGE = Path(course.__file__).parent
-
-
-def digest_of(*values: object) -> str:
-    """A short digest of plain values."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
 
 
 def package_digest(leaving_out: Collection[Path] = ()) -> str:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from course.assignments import Assignment
-from course.catalogue import lesson_of
 from course.checking.result import Result
 
 CELL_TEXT = 20_000
@@ -21,30 +19,25 @@ class Limits:
     disk_mb: int = 256
     processes: int = 32
 
-    @classmethod
-    def suiting(cls, assignment: Assignment) -> "Limits":
-        """One cell may take three times what the whole solution may take on two cores."""
-        cell_seconds = max(30, 3 * lesson_of(assignment).budget_seconds)
-        return cls(cell_seconds, total_seconds=10 * cell_seconds)
-
 
 @dataclass(frozen=True)
 class Setting:
     """What all the kernels for one assignment have in common."""
 
-    assignment: str
     exercises: tuple[str, ...]
     modules: tuple[str, ...]
     """Imported before any of the student's code runs."""
     limits: Limits
     private: tuple[str, ...] = ()
     """Folders that a kernel must not see."""
+    lesson_files: tuple[tuple[str, bytes], ...] = ()
+    """The assignment's files, by name, if its lesson is among them."""
 
 
 @dataclass(frozen=True)
 class Step:
-    kind: Literal["setup", "given", "added", "check"]
-    """Whether the cell is read-only, another of the assignment's, the student's own, or a check."""
+    kind: Literal["setup", "given", "added", "check", "test"]
+    """The cell is read-only, another of ours, the student's own, a check, or a plain test."""
     cell: str
     """The cell's id. A check cell's is that of its exercise."""
     label: str
@@ -58,6 +51,13 @@ class Step:
     """The names that its starter code binds."""
     shown_right: bool = False
     """Whether the saved notebook shows the check passing. That can raise a flag, never a mark."""
+    by_student: bool = False
+    """Whether the student wrote any of it."""
+    blank: Result | None = None
+    """A check's or a test's result before it has run: its title and its own points."""
+    shown: str = ""
+    """The part of a plain test that students are given."""
+    harmless_stderr: str = ""
 
 
 @dataclass(frozen=True)

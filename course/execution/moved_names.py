@@ -19,7 +19,7 @@ CELL_MAGIC = re.compile(r"(?:\s*%%.*\n)?")
 
 @cache
 def moved_names() -> Mapping[str, str]:
-    return tomllib.loads(TABLE.read_text(encoding="utf-8")) if TABLE.exists() else {}
+    return tomllib.loads(TABLE.read_text(encoding="utf-8"))
 
 
 def with_current_names(sources: Iterable[str]) -> list[str]:

@@ -3,11 +3,15 @@
 import hmac
 import re
 from collections.abc import Collection
+from dataclasses import replace
+from typing import Literal
 
+from course.cells import is_answer, is_check, is_locked, is_optional, is_test, marks_of, name_of
+from course.checking.result import Result
 from course.execution.job import Step
 from course.execution.names import names_in
 from course.execution.repair import Placed
-from course.execution.template import is_check, is_locked, is_optional, marks_of, name_of
+from course.execution.template import Template
 
 # No answer needs these. They are how code would reach the checker's oracles or the grader itself.
 PRYING = re.compile(
@@ -23,33 +27,62 @@ def cell_id(cell: Placed, number: int) -> str:
 
 
 def plan(
-    cells: list[Placed], secret: bytes | None, shown_right: Collection[str] = ()
+    cells: list[Placed], template: Template, secret: bytes | None, shown_right: Collection[str] = ()
 ) -> list[Step]:
     """The steps of a run. With no secret, the checks use the inputs that the notebook shows."""
-    starters = {name_of(cell.original): cell.original["source"] for cell in cells if cell.original}
-    steps = []
-    for index in _running(cells):
+    starters = {name_of(cell): cell["source"] for cell in template.cells}
+    sources = {
+        index: _source(cell, template)
+        for index, cell in enumerate(cells)
+        if cell.content.cell_type == "code"
+    }
+    steps, last_answer = [], ""
+    for index in _running(cells, sources):
         cell, original = cells[index], cells[index].original
-        name, label = cell_id(cell, index + 1), _label(cell, index)
-        if original is None:
-            steps.append(Step("added", name, label, cell.content.source))
-        elif is_check(original):
+        name = cell_id(cell, index + 1)
+        step = Step("added", name, _label(cell, index), sources[index], by_student=True)
+        if original and is_check(original):
+            exercise = template.exercises[name]
             starter = names_in(starters.get(answer := f"{name}-answer", ""))
-            steps.append(
-                Step(
-                    "check",
+            step = Step(
+                "check",
+                name,
+                step.label,
+                seed=_seed(secret, name),
+                answer=answer,
+                names=tuple(sorted(starter.binds - starter.imports)),
+                shown_right=name in shown_right,
+                blank=Result(
                     name,
-                    label,
-                    seed=_seed(secret, name),
-                    answer=answer,
-                    names=tuple(sorted(starter.binds - starter.imports)),
-                    shown_right=name in shown_right,
-                )
+                    exercise.title,
+                    "not attempted",
+                    0,
+                    exercise.points,
+                    section=exercise.section,
+                ),
             )
-        else:
-            source = cell.content.source
-            steps.append(Step("setup" if is_locked(original) else "given", name, label, source))
+        elif original and is_test(original):
+            step = replace(
+                step,
+                kind="test",
+                answer=last_answer,
+                by_student=False,
+                blank=Result(name, name, "not attempted", 0, 1),
+                shown=original["source"],
+                harmless_stderr=template.harmless_stderr,
+            )
+        elif original:
+            kind: Literal["setup", "given"] = "setup" if is_locked(original) else "given"
+            step = replace(step, kind=kind, by_student=not cell.unchanged)
+            last_answer = name if is_answer(original) else last_answer
+        steps.append(step)
     return steps
+
+
+def _source(cell: Placed, template: Template) -> str:
+    """A read-only cell runs with its hidden part, where the template has that."""
+    whole = template.for_marker.get(name_of(cell.original)) if cell.original else None
+    return str(whole["source"]) if whole else cell.content.source
 
 
 def prying(cells: list[Placed]) -> list[str]:
@@ -64,7 +97,7 @@ def prying(cells: list[Placed]) -> list[str]:
 
 def _label(cell: Placed, index: int) -> str:
     if cell.original and marks_of(cell.original):
-        return f"The {'check' if is_check(cell.original) else 'cell'} {name_of(cell.original)}"
+        return f"The {'check' if is_test(cell.original) else 'cell'} {name_of(cell.original)}"
     return f"Cell {index + 1}"
 
 
@@ -75,12 +108,12 @@ def _seed(secret: bytes | None, exercise: str) -> int | None:
     return int.from_bytes(hmac.digest(secret, exercise.encode(), "sha256")[:4]) // 2
 
 
-def _running(cells: list[Placed]) -> list[int]:
+def _running(cells: list[Placed], sources: dict[int, str]) -> list[int]:
     """Every code cell, but for untouched demonstrations and labs that nothing relies on."""
     names = {
-        index: names_in(cell.content.source)
-        for index, cell in enumerate(cells)
-        if cell.content.cell_type == "code" and cell.content.source.strip()
+        index: names_in(source)
+        for index, source in sources.items()
+        if source.strip() or is_test(cells[index].original or {"metadata": {}})
     }
     optional = {
         index

@@ -34,10 +34,10 @@ def prepare(
     """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
     cells = brought_forward(saved, template.cells, template.earlier).values()
     repaired = repair(list(cells), template, newer)
-    flags = prying(repaired.cells)
+    flags = prying(repaired.cells) if template.exercises else []
     if not repaired.recognised:
         flags.append("None of its cells is this assignment's. Is it the right file?")
-    steps = plan(repaired.cells, secret, saved.shown_right)
+    steps = plan(repaired.cells, template, secret, saved.shown_right)
     laid, moved = lay_out([step.source for step in steps], files | template.files)
     job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
     # A student who has written the answer to a newer exercise is marked on it.

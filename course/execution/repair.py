@@ -5,19 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from course.cells import CHECK_CALL, Cell, is_answer, is_locked, is_test, marks_of, name_of
 from course.execution.names import names_in
 from course.execution.saved_notebook import Submitted
 from course.execution.statements import statements_in
-from course.execution.template import (
-    CHECK_CALL,
-    Cell,
-    Template,
-    is_answer,
-    is_check,
-    is_locked,
-    marks_of,
-    name_of,
-)
+from course.execution.template import Template
 
 MOST_NAMED = 4
 
@@ -75,8 +67,8 @@ class _Mender:
 
     def mend(self) -> Repaired:
         self._identify()
-        exercises = [cell for cell in self._template if is_answer(cell) or is_check(cell)]
-        recognised = any(name_of(cell) in self._found for cell in exercises)
+        exercises = [c for c in self._template if is_answer(c) or "points" in marks_of(c)]
+        recognised = not exercises or any(name_of(cell) in self._found for cell in exercises)
         for index, original in enumerate(self._template):
             if is_answer(original):
                 self._find_answer(index)
@@ -197,7 +189,7 @@ class _Mender:
             self._notes["Restored read-only cells that had been edited"].append(name)
         else:
             place = self._after_previous(index)
-            if is_check(original):
+            if is_test(original):
                 place = max(place, self._before_next(index))
             if name not in self._newer:
                 self._notes["Put back deleted cells"].append(name)
@@ -205,7 +197,7 @@ class _Mender:
         self._claim(self._cells[place], original)
 
     def _put_checks_after_answers(self) -> None:
-        for original in filter(is_check, self._template):
+        for original in filter(is_test, self._template):
             name = name_of(original)
             check, answer = self._found[name], self._found.get(f"{name}-answer")
             if answer and self._cells.index(check) < self._cells.index(answer):

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
-from course.catalogue import find_exercise
 from course.checking.failed_cells import Failure
 from course.checking.result import Result, Status
 from course.execution.dataflow import CellRun
@@ -31,7 +30,7 @@ def read_result(record: Any, step: Step) -> Result | None:
         texts: dict[str, Any] = {
             name: _text(value)[:LONGEST_FIELD]
             for name, value in vars(result).items()
-            if name not in ("score", "points", "parts", "assisted", "reads")
+            if name not in ("score", "points", "parts", "assisted", "reads", "in_points")
         }
         reads = [_text(name)[:LONGEST_FIELD] for name in result.reads[:MOST_OUTPUTS]]
     except (TypeError, KeyError, ValueError):
@@ -41,21 +40,19 @@ def read_result(record: Any, step: Step) -> Result | None:
         and result.status in get_args(Status)
         and type(result.score) is type(result.points) is int
         and type(result.assisted) is bool
+        and result.in_points is False
         and 0 <= result.score <= result.points > 0
     )
     return replace(result, parts=parts, reads=reads, **texts) if sound else None
 
 
 def unmarked(step: Step, reason: str) -> Result:
-    """The result of a check that left no record."""
-    exercise, cause = find_exercise(step.cell), f"No result: the {reason}."
-    return Result(
-        exercise.id,
-        exercise.title,
-        "crashed",
-        0,
-        exercise.points,
-        section=exercise.section,
+    """The result of a check or test that left no record."""
+    assert step.blank
+    cause = f"No result: the {reason}."
+    return replace(
+        step.blank,
+        status="crashed",
         mistake="stopped",
         got=cause,
         cause=cause,

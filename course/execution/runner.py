@@ -12,8 +12,10 @@ from course.execution.dataflow import CellRun, Dataflow, Line
 from course.execution.job import NOTEBOOK_OUTPUT, OUTPUT_CUT, Job, Limits, Run, Step
 from course.execution.kernel.connection import INTRUSION, Kernel, Reply
 from course.execution.names import definitions_in
+from course.execution.plain_tests import mark_test
 from course.execution.replies import TOO_MUCH, read_cell_run, read_outputs, read_result, unmarked
 from course.execution.retries import Retries
+from course.execution.statements import joined, statements_in
 
 START_SECONDS = 300
 MOST_RESTARTS = 25
@@ -42,8 +44,8 @@ class _Runner:
         self._job, self._limits, self._start_kernel = job, limits, start_kernel
         self._run = Run()
         self._kernel: Kernel | None = None
-        self._history: list[str] = []
-        """The code that brings a new kernel to where the last one was."""
+        self._history: list[tuple[str, bool]] = []
+        """The code that brings a new kernel to where the last one was, and whose it is."""
         self._have_stand_ins: list[str] = []
         self._checks = [step for step in job.steps if step.kind == "check"]
         self._cell_runs: dict[str, CellRun] = {}
@@ -57,15 +59,17 @@ class _Runner:
             for step in self._job.steps:
                 if step.kind == "check":
                     self._run.results[step.cell] = self._check(step)
+                elif step.kind == "test":
+                    self._run.results[step.cell] = self._test(step)
                 else:
                     self._run_cell(step)
         except _OutOfTime as reason:
             self._flag(f"The notebook {reason}, so the rest of it was not run.")
-            for step in self._checks:
+            for step in (each for each in self._job.steps if each.blank):
                 self._run.results.setdefault(step.cell, unmarked(step, f"notebook {reason}"))
         else:
             self._look_again()
-            if self._kernel:
+            if self._kernel and self._checks:
                 self._note_patches(self._kernel.ask("end", self._limits.cell_seconds))
         self._report()
         return self._run
@@ -81,7 +85,8 @@ class _Runner:
 
     def _look_again(self) -> None:
         """Retry the exercises that were not right, and say which lines failed."""
-        if self._all_right() and not any(run.failures for run in self._cell_runs.values()):
+        failed = any(run.failures for run in self._cell_runs.values())
+        if not self._checks or (self._all_right() and not failed):
             return
         flow = Dataflow(self._job.steps, self._cell_runs)
         retries = Retries(flow, self._checks, self._run.results, self._run_line, self._check)
@@ -107,8 +112,8 @@ class _Runner:
                 )
 
     def _execute(self, step: Step, source: str) -> Reply:
-        reply = self._ask(step, "run", source=source)
-        self._history.append(definitions_in(source) if reply.trouble else source)
+        reply = self._ask(step, "run", source=source, by_student=step.by_student)
+        self._history.append((definitions_in(source) if reply.trouble else source, step.by_student))
         return reply
 
     def _run_line(self, line: Line) -> Failure | None:
@@ -120,8 +125,22 @@ class _Runner:
             return Failure("stopped", got, TOO_MUCH)
         return failure
 
+    def _test(self, step: Step) -> Result:
+        reply = self._ask(step, "test", source=step.source)
+        run = self._keep(step, reply)
+        end = min(run.failures, default=None)
+        ran = [each for each in statements_in(step.source) if end is None or each.position < end]
+        run.skipped |= {each.position for each in statements_in(step.source)[len(ran) + 1 :]}
+        self._history.append((definitions_in(step.source) if reply.trouble else joined(ran), False))
+        if reply.trouble or "failures" not in reply.content:
+            return unmarked(step, f"answer {reply.trouble or 'stopped its test'}")
+        return mark_test(step, reply.content, run, self._cell_runs.get(step.answer))
+
     def _run_cell(self, step: Step) -> None:
-        reply = self._execute(step, step.source)
+        self._keep(step, self._execute(step, step.source))
+
+    def _keep(self, step: Step, reply: Reply) -> CellRun:
+        """Note a cell's outputs, and how it fared."""
         self._cell_runs[step.cell] = run = read_cell_run(reply, step.source)
         outputs = read_outputs(reply.content.get("outputs"))
         self._output_left -= sum(len(content) for _, content in outputs)
@@ -137,6 +156,7 @@ class _Runner:
         if reply.content.get("forged"):
             self._flag(f"{step.label} displayed a forged check result, which was ignored.")
         self._run.outputs[step.cell] = outputs
+        return run
 
     def _check(self, step: Step) -> Result:
         """A function that never returns must not cost the exercises that merely call it."""
@@ -194,10 +214,10 @@ class _Runner:
             raise CourseError(f"A kernel could not be started: setting it up {reply.trouble}.")
         kernel.seconds = 0
         self._have_stand_ins = reply.content["stand_ins"]
-        for index, source in enumerate(self._history):
-            if kernel.ask("run", self._limits.cell_seconds, source=source).trouble:
+        for index, (source, own) in enumerate(self._history):
+            if kernel.ask("run", self._limits.cell_seconds, source=source, by_student=own).trouble:
                 shorter = definitions_in(source)
-                self._history[index] = "" if shorter == source else shorter
+                self._history[index] = ("" if shorter == source else shorter, own)
                 self.drop_kernel()
                 return
 
@@ -227,6 +247,6 @@ class _Runner:
             if reply.trouble:
                 outputs.append(("error", f"Stopped: this cell {reply.trouble}."))
             else:
-                self._history.append(source)
+                self._history.append((source, False))
             if reply.fatal:
                 self.drop_kernel()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from course.execution.fingerprint import digest_of
+from course.support.digests import digest_of
 
 Texts = Mapping[str, str]
 """Each cell's name, and a digest of its text."""

@@ -1,131 +1,101 @@
-"""The notebook as it was handed out, against which submissions are repaired and marked."""
+"""A notebook as it was handed out, against which submissions are repaired and marked."""
 
-import json
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course.assignments import Assignment
-from course.catalogue import lesson_of
+from course.catalogue import lesson_in, lessons_for, unknown_exercise
+from course.cells import CHECK_CALL, Cell, is_check, is_optional, is_test, load_notebook, name_of
+from course.checking import Exercise
 from course.errors import CourseError
-from course.execution.fingerprint import digest_of
 from course.execution.job import Limits, Setting
 from course.execution.names import imports_in
 from course.execution.stamp import Earlier, stamp_in
+from course.lesson import Lesson
 
-Cell = dict[str, Any]
-OPTIONAL_TAGS = {"demo", "lab", "evidence"}
-CHECK_CALL = re.compile(
-    r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
-    r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?\)\s*"
-)
-
-
-def marks_of(cell: Cell) -> dict[str, Any]:
-    marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
-    return marks
-
-
-def is_answer(cell: Cell) -> bool:
-    return bool(marks_of(cell).get("solution"))
-
-
-def is_check(cell: Cell) -> bool:
-    return bool(marks_of(cell).get("grade")) and not is_answer(cell)
-
-
-def is_locked(cell: Cell) -> bool:
-    marks = marks_of(cell)
-    return not is_answer(cell) and any(marks.get(kind) for kind in ("grade", "locked", "task"))
-
-
-def is_optional(cell: Cell) -> bool:
-    tags = cell["metadata"].get("tags", ())
-    return cell["cell_type"] == "code" and not marks_of(cell) and bool(OPTIONAL_TAGS & set(tags))
-
-
-def is_evidence(cell: Cell) -> bool:
-    """A demonstration whose output the marker needs. No mark waits for it or rests on it."""
-    return is_optional(cell) and "evidence" in cell["metadata"]["tags"]
-
-
-def name_of(cell: Cell) -> str:
-    """What the gradebook calls the cell. An editor may have given it another notebook id."""
-    return str(marks_of(cell).get("grade_id") or cell["id"])
-
-
-def text_digest(source: str) -> str:
-    """Tells one version of a cell's text from another."""
-    return digest_of(source.strip())[:10]
-
-
-def give_ids(notebook: dict[str, Any]) -> None:
-    """Name the cells of an old-format notebook by their text, which outlasts a change of order."""
-    uses = Counter[str]()
-    for cell in notebook["cells"]:
-        uses[text := text_digest("".join(cell["source"]))] += 1
-        cell.setdefault("id", f"{text}-{uses[text]}")
-    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
-
-
-def texts_of(cells: Iterable[Cell]) -> dict[str, str]:
-    """Each cell's name, and a digest of its text."""
-    named = (cell for cell in cells if marks_of(cell) or "id" in cell)
-    return {name_of(cell): text_digest("".join(cell["source"])) for cell in named}
-
-
-def headings_above(cells: Iterable[Cell]) -> Iterator[str]:
-    """For each cell, the last heading in it or before it."""
-    heading = ""
-    for cell in cells:
-        if cell["cell_type"] == "markdown" and not is_answer(cell):
-            prose = re.sub(r"(?s)```.*?```", "", cell["source"])
-            heading = [heading, *re.findall(r"(?m)^#+ +(.+)", prose)][-1].replace("`", "")
-        yield heading
+LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
 
 
 @dataclass
 class Template:
-    assignment: Assignment
+    path: Path
+    """The notebook that it was read from. Its folder is the assignment."""
     cells: list[Cell]
     metadata: dict[str, Any]
     for_marker: dict[str, Cell] = field(default_factory=dict)
-    """Locked cells as the person marking sees them, with their mark schemes."""
+    """Locked cells as grading has them, with their hidden tests and mark schemes."""
     files: dict[str, bytes] = field(default_factory=dict)
     earlier: Earlier = field(default_factory=Earlier)
     """How the earlier releases differed, so that their untouched cells are not taken for edits."""
+    harmless_stderr: str = ""
+    """nbgrader's `IgnorePattern`: what a plain test may write to stderr and still pass."""
 
     def __post_init__(self) -> None:
-        for cell in filter(is_check, self.cells):
-            call = CHECK_CALL.fullmatch(cell["source"])
-            if call is None or call[1] != name_of(cell):
-                raise CourseError(
-                    f"The test cell {name_of(cell)!r} of {self.assignment.id} must hold only "
-                    f'`course.check("{name_of(cell)}")`. Points are given for the record that a '
-                    "check leaves, never for a cell that merely raises no error."
-                )
+        self.exercises: dict[str, Exercise] = {}
+        self.lessons: list[Lesson] = []
+        """Those that its checks come from."""
+        for cell in filter(is_test, self.cells):
+            if "course.check(" in cell["source"]:
+                self._add_exercise(cell)
 
     @classmethod
-    def released(cls, assignment: Assignment, release: Path) -> "Template":
-        notebook = json.loads(assignment.notebook(release).read_bytes())
-        cells = [{**cell, "source": "".join(cell["source"])} for cell in notebook["cells"]]
-        folder = assignment.notebook(release).parent
-        others = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".ipynb"]
-        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(others)}
+    def released(cls, path: Path) -> "Template":
+        notebook, folder = load_notebook(path), path.parent
+        others = {each.relative_to(folder): each for each in sorted(folder.rglob("*"))}
+        files = {
+            name.as_posix(): each.read_bytes()
+            for name, each in others.items()
+            if each.is_file() and each.suffix != ".ipynb" and LITTER.isdisjoint(name.parts)
+        }
         earlier = Earlier.read(stamp_in(notebook))
-        return cls(assignment, cells, notebook["metadata"], files=files, earlier=earlier)
+        return cls(path, notebook["cells"], notebook["metadata"], files=files, earlier=earlier)
 
-    def setting(self, limits: Limits, private: tuple[str, ...] = ()) -> Setting:
-        exercises = tuple(name_of(cell) for cell in self.cells if is_check(cell))
-        modules = tuple(dict.fromkeys(self._modules()))
-        return Setting(self.assignment.id, exercises, modules, limits, private)
+    def _add_exercise(self, cell: Cell) -> None:
+        name, call = name_of(cell), CHECK_CALL.fullmatch(cell["source"])
+        # As a plain test, it would give full marks unless the call happened to come last.
+        if call is None or call[1] != name:
+            raise CourseError(
+                f"The test cell {name!r} of {self.path} must hold only "
+                f'`course.check("{name}")`. Put any other test in a cell of its own.'
+            )
+        for lesson in lessons_for(self.path.parent):
+            if exercise := next((each for each in lesson.exercises if each.id == name), None):
+                self.exercises[name] = exercise
+                self.lessons += [] if lesson in self.lessons else [lesson]
+                return
+        raise CourseError(f"{self.path}: {unknown_exercise(name, self.path.parent)}")
 
-    def _modules(self) -> Iterator[str]:
-        """Whatever the cells that always run, or their checks, would otherwise import later."""
-        for cell in self.cells:
-            if cell["cell_type"] == "code" and not is_optional(cell):
-                yield from imports_in(cell["source"])
-        yield from lesson_of(self.assignment).preload
+
+def default_limits(templates: Iterable[Template]) -> Limits:
+    """One cell may take three times what the whole solution may take on two cores."""
+    budgets = [lesson.budget_seconds for each in templates for lesson in each.lessons]
+    cell_seconds = max(30, 3 * max(budgets, default=0))
+    return Limits(cell_seconds, total_seconds=10 * cell_seconds)
+
+
+def setting_for(
+    templates: Sequence[Template], limits: Limits, private: Iterable[str] = ()
+) -> Setting:
+    """What the kernels need for these notebooks, which are of one assignment."""
+    exercises = [name_of(cell) for each in templates for cell in each.cells if is_check(cell)]
+    modules = [module for each in templates for module in _modules(each)]
+    first = templates[0]
+    return Setting(
+        tuple(dict.fromkeys(exercises)),
+        tuple(dict.fromkeys(modules)),
+        limits,
+        tuple(private),
+        tuple(first.files.items()) if lesson_in(first.path.parent) else (),
+    )
+
+
+def _modules(template: Template) -> Iterator[str]:
+    """Whatever the cells that always run, or their checks, would otherwise import later."""
+    own = {Path(name).parts[0].removesuffix(".py") for name in template.files}
+    for cell in template.cells:
+        if cell["cell_type"] == "code" and not is_optional(cell):
+            source = template.for_marker.get(name_of(cell), cell)["source"]
+            yield from (name for name in imports_in(source) if name.partition(".")[0] not in own)
+    for lesson in template.lessons:
+        yield from lesson.preload

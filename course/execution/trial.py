@@ -6,26 +6,23 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from course.assignments import ASSIGNMENTS, RELEASE, Assignment, find_assignment
+from course.cells import (
+    CHECK_CALL,
+    Cell,
+    is_answer,
+    is_optional,
+    is_test,
+    marks_of,
+    name_of,
+)
 from course.checking.result import Result
-from course.errors import CourseError
-from course.execution.job import Limits
 from course.execution.kernel.launcher import start_unconfined
 from course.execution.names import strings_in
 from course.execution.preparation import prepare
 from course.execution.repair import Placed
 from course.execution.runner import run_job
 from course.execution.saved_notebook import Submitted, read_notebook
-from course.execution.template import (
-    CHECK_CALL,
-    Cell,
-    Template,
-    is_answer,
-    is_check,
-    is_optional,
-    marks_of,
-    name_of,
-)
+from course.execution.template import Template, default_limits, setting_for
 from course.execution.updating import newer_cells
 
 
@@ -49,15 +46,16 @@ class Trial:
     """The exercises that were added after this copy was made. They are not counted."""
 
 
-def rehearse(notebook: Path, assignment: str) -> Trial:
+def try_notebook(notebook: Path, template: Template) -> Trial:
     """Run the notebook as it will arrive: alone, but for the assignment's own files."""
-    template = Template.released(find_assignment(assignment), RELEASE)
     saved = read_notebook(notebook.read_bytes())
     prepared = prepare(saved, {}, template, None, newer_cells(saved, template))
-    setting = template.setting(Limits.suiting(template.assignment))
+    setting = setting_for([template], default_limits([template]))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run = run_job(
-            prepared.job, setting.limits, partial(start_unconfined, setting, Path(folder))
+            prepared.job,
+            setting.limits,
+            partial(start_unconfined, setting, Path(folder), template.path.parent),
         )
     results, written, lacking = [], [], []
     cells = {name_of(cell.original): cell for cell in prepared.cells if cell.original}
@@ -65,11 +63,11 @@ def rehearse(notebook: Path, assignment: str) -> Trial:
         name = name_of(original)
         if name in prepared.not_in_copy and marks_of(original).get("grade"):
             lacking.append(name)
-        elif is_check(original):
+        elif is_test(original):
             results.append(run.results[name].out_of(_points(cells[name].content, original)))
-        elif is_answer(original) and marks_of(original).get("grade"):
+        elif marks_of(original).get("points"):
             cell = cells[name]
-            blank = cell.unchanged or not cell.content.source.strip()
+            blank = is_answer(original) and (cell.unchanged or not cell.content.source.strip())
             written.append(WrittenAnswer(name, _points(cell.content, original), blank))
     notes = [*prepared.repairs, *run.notes, *run.flags]
     return Trial(results, written, notes, _own_paths(prepared.cells, notebook), lacking)
@@ -93,19 +91,3 @@ def _own_paths(cells: list[Placed], notebook: Path) -> list[str]:
     ]
     own = [text for text in texts if any(map(Path(text).is_relative_to, homes))]
     return [text for text in dict.fromkeys(own) if os.path.lexists(text)]
-
-
-def assignment_in(notebook: Path) -> Assignment:
-    """Go by the checks that the notebook calls, since students rename their files."""
-    text = "".join(cell.source for cell in read_notebook(notebook.read_bytes()).cells)
-
-    def evidence(assignment: Assignment) -> int:
-        released = assignment.notebook(RELEASE).exists()
-        cells = Template.released(assignment, RELEASE).cells if released else []
-        calls = sum(f'check("{name_of(cell)}"' in text for cell in cells if is_check(cell))
-        return calls + (assignment.id in notebook.name)
-
-    assignment = max(ASSIGNMENTS, key=evidence)
-    if not evidence(assignment):
-        raise CourseError(f"{notebook} is not one of the course's notebooks: it holds no check.")
-    return assignment

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from course.cells import Cell, marks_of, name_of, text_digest, texts_of
 from course.execution.moved_names import with_current_names
 from course.execution.saved_notebook import SavedNotebook, Submitted
 from course.execution.stamp import Earlier, Since
-from course.execution.template import Cell, Template, marks_of, name_of, text_digest, texts_of
+from course.execution.template import Template
 
 
 def changes_since(saved: SavedNotebook, originals: Sequence[Cell], earlier: Earlier) -> Since:

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import ASSIGNMENTS, find_assignment
+from course.assignments import assignments_in, find_assignment
 from course.errors import CourseError
 from course.grading import pipeline, terminal
-from course.grading.course_folder import CONFIG_FILE, load_course, students_in
+from course.grading.course_folder import CONFIG_FILE, load_course, source_folder, students_in
 from course.grading.intake import Intake, take_in
 from course.grading.intake.records import Records
 from course.grading.marks.marksheet import Marksheet, open_marksheet
@@ -35,7 +35,7 @@ def grade(
     force: bool = False,
 ) -> None:
     coursedir = open_course()
-    assignment = find_assignment(assignment).id
+    assignment = _find(coursedir, assignment)
     if jobs is not None and jobs < 1:
         raise CourseError("--jobs must be at least 1.")
     zone = _zone(timezone)
@@ -73,7 +73,7 @@ def export(
     out: Path | None = None,
 ) -> None:
     coursedir = open_course()
-    names = [find_assignment(assignment).id] if assignment else _graded(coursedir)
+    names = [_find(coursedir, assignment)] if assignment else _graded(coursedir)
     if not names:
         raise CourseError("Nothing has been graded yet. Run `course grade` first.")
     if len(names) > 1 and (out or column):
@@ -106,7 +106,7 @@ def export(
 
 def report(assignment: str, out: Path | None = None) -> None:
     coursedir = open_course()
-    with _open_graded(coursedir, find_assignment(assignment).id) as sheet:
+    with _open_graded(coursedir, _find(coursedir, assignment)) as sheet:
         page = report_page(sheet, sheet.entries())
     path = out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html")
     write_atomically(path, page.encode())
@@ -133,9 +133,14 @@ def _open_graded(coursedir: CourseDirectory, assignment: str) -> AbstractContext
     return open_marksheet(coursedir, assignment)
 
 
+def _find(coursedir: CourseDirectory, name: str) -> str:
+    return find_assignment(name, source_folder(coursedir)).id
+
+
 def _graded(coursedir: CourseDirectory) -> list[str]:
     step = coursedir.autograded_directory
-    return [each.id for each in ASSIGNMENTS if students_in(coursedir, step, each.id)]
+    known = assignments_in(source_folder(coursedir))
+    return [each.id for each in known if students_in(coursedir, step, each.id)]
 
 
 def _entries_with_feedback(sheet: Marksheet) -> list[Entry]:

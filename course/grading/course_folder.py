@@ -35,9 +35,9 @@ def folder_for(coursedir: CourseDirectory, step: str, student: str, assignment: 
     return Path(coursedir.format_path(step, student, assignment))
 
 
-def source_notebook(coursedir: CourseDirectory, assignment: str) -> Path:
-    folder = folder_for(coursedir, coursedir.source_directory, ".", assignment)
-    return folder / f"{assignment}.ipynb"
+def source_folder(coursedir: CourseDirectory) -> Path:
+    """The folder that holds the assignments."""
+    return folder_for(coursedir, coursedir.source_directory, ".", "any").parent
 
 
 def students_in(coursedir: CourseDirectory, step: str, assignment: str) -> set[str]:

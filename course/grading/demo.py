@@ -9,14 +9,14 @@ from pathlib import Path
 
 import nbformat
 
-from course.assignments import ASSIGNMENTS, RELEASE
+from course.assignments import RELEASE, assignments_in
 from course.errors import CourseError
 from course.grading import commands
 from course.grading.course_folder import CONFIG_FILE
 from course.grading.synthetic import Effort, SyntheticClass
 from course.grading.terminal import say
 
-ASSIGNMENT = ASSIGNMENTS[0]
+ASSIGNMENT = assignments_in()[0]
 CLASS_SIZE = 16
 LATE, CUT_SHORT, COPIED_A_CELL, ABSENT = "student-04", "student-05", "student-06", "student-07"
 EXAMPLE_STUDENT = f"student-{CLASS_SIZE}"

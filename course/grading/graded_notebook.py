@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from course.cells import Cell, is_test, marks_of
 from course.checking.card import card_bundle
 from course.checking.result import Result
 from course.execution.job import Run
 from course.execution.plan import cell_id
 from course.execution.repair import Placed
-from course.execution.template import Cell, Template, is_check, marks_of
+from course.execution.template import Template
 
 
 def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[s
             "metadata": cell.original["metadata"] if cell.original else {},
             "source": content.source,
         }
-        if cell.original and is_check(cell.original):
+        if cell.original and is_test(cell.original):
             entry["source"] = cell.original["source"]  # The student's copy may name other points.
         if name in template.for_marker:
             entry |= {key: template.for_marker[name][key] for key in ("source", "metadata")}
@@ -29,7 +30,8 @@ def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[s
             entry["execution_count"] = number if ran else None
             entry["outputs"] = [_output(*output) for output in run.outputs.get(name, ())]
             if name in run.results:
-                entry["outputs"] = _card(run.results[name], entry, number)
+                # nbgrader's own tools stop at a test's first error or value, so those come last.
+                entry["outputs"][:0] = _card(run.results[name], entry, number)
         elif attachments := (cell.original or {}).get("attachments", {}) | content.attachments:
             entry["attachments"] = attachments
         written.append(entry)

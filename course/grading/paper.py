@@ -1,63 +1,158 @@
-"""One student's attempt on its way through grading: what to run, and what the run amounts to."""
+"""One student's attempt on its way through grading: what to run, and what the runs amount to."""
 
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from course.cells import is_answer, is_test, marks_of, name_of
 from course.errors import CourseError
 from course.execution.evidence import with_evidence
-from course.execution.fingerprint import digest_of
 from course.execution.job import Job, Run
 from course.execution.preparation import prepare
+from course.execution.recognition import likeness
 from course.execution.repair import Placed, repair
-from course.execution.saved_notebook import Submitted, read_notebook
-from course.execution.template import is_check, name_of
+from course.execution.saved_notebook import SavedNotebook, Submitted, read_notebook
 from course.grading.graded_notebook import graded_notebook
 from course.grading.intake.hand_ins import HandIn
 from course.grading.marks.outcome import Outcome
 from course.grading.marks.recording import Graded
-from course.grading.marks.scheme import Scheme
+from course.grading.marks.scheme import Scheme, cell_key
 from course.grading.submission import Submission
+from course.support.digests import digest_of
+
+LEAST_LIKENESS = 0.5
 
 
 class Paper:
     def __init__(self, scheme: Scheme, student: str, attempt: HandIn, submission: Submission):
-        self._attempt, self._submission = attempt, submission
-        self._name = name = scheme.assignment.id
-        self._template = template = scheme.templates[name]
-        self._outcome = outcome = Outcome(student, name, "graded", flags=list(submission.flags))
+        self._scheme, self._attempt, self._submission = scheme, attempt, submission
+        self._outcome = outcome = Outcome(student, scheme.assignment.id, "graded")
         outcome.work, outcome.scheme = submission.digest(), scheme.digest
-        self.job: Job | None = None
-        """None if there is nothing that can be run."""
-        try:
-            if submission.notebook is None:
-                raise CourseError("The submission holds no notebook.")
-            saved = read_notebook(submission.notebook)
-        except CourseError as error:
-            outcome.status, self._content = "unreadable", outcome.work
-            outcome.flags.append(str(error))
-            notice = Submitted("markdown", f"**Not graded.** {error} Below is the blank notebook.")
-            self._cells = [Placed(notice), *repair([], template).cells]
-            return
+        outcome.flags += submission.flags
+        self.jobs: dict[str, Job] = {}
+        """By notebook, for those that can be run."""
+        self._cells: dict[str, list[Placed]] = {}
 
-        cells = [(c.cell_type, c.source.strip(), c.attachments) for c in saved.cells]
-        self._content = digest_of([cell for cell in cells if cell[1]], submission.file_digests())
-        origin = scheme.history.origin(saved, name, template)
-        prepared = prepare(saved, submission.files, template, scheme.secret, origin.newer)
-        self.job, self._cells = with_evidence(prepared, template)
-        outcome.files, outcome.repairs = [submission.name], prepared.repairs
-        outcome.flags += prepared.flags
-        excused = [item for item in scheme.items if item.id in prepared.not_in_copy]
-        outcome.not_in_copy = [item.key for item in excused]
+        self._saved: dict[str, SavedNotebook] = {}
+        self._unreadable: dict[str, str] = {}
+        for file, content in submission.notebooks.items():
+            try:
+                self._saved[file] = read_notebook(content)
+            except CourseError as error:
+                self._unreadable[file] = str(error)
+        files = self._match_files()
+        for notebook in scheme.templates:
+            if (file := files.get(notebook, "")) in self._saved:
+                self._prepare(notebook, file)
+            else:
+                self._do_without(notebook, file, none_ran=not self._saved.keys() & files.values())
+        if not self.jobs:
+            outcome.status = "unreadable"
+
+    def graded(self, runs: dict[str, Run]) -> Graded:
+        outcome, templates = self._outcome, self._scheme.templates
+        names = {item.key: item.id for item in self._scheme.items}
+        for notebook in self.jobs:
+            run = runs[notebook]
+            self._say(notebook, flags=run.flags, repairs=run.notes)
+            for name in map(name_of, filter(is_test, templates[notebook].cells)):
+                outcome.results.append(
+                    replace(run.results[name], exercise=names[cell_key(notebook, name)])
+                )
+        if outcome.flags and outcome.status == "graded":
+            outcome.status = "needs review"
+        notebooks = {
+            notebook: graded_notebook(cells, runs.get(notebook, Run()), templates[notebook])
+            for notebook, cells in self._cells.items()
+        }
+        return Graded(outcome, notebooks, self._content(), self._attempt, self._submission)
+
+    def _match_files(self) -> dict[str, str]:
+        """Which file is which of the assignment's notebooks: by its name, or else by its cells."""
+        templates, spare = self._scheme.templates, list(self._submission.notebooks)
+        if len(templates) == 1:
+            return dict(zip(templates, spare, strict=False))
+        files: dict[str, str] = {}
+        for file in list(spare):
+            if (stem := PurePosixPath(file).stem) in templates.keys() - files.keys():
+                files[stem] = spare.pop(spare.index(file))
+        fits = {
+            (notebook, file): likeness(self._saved[file], template.cells)
+            if file in self._saved
+            else LEAST_LIKENESS * (notebook in file)
+            for notebook, template in templates.items()
+            for file in spare
+        }
+        for notebook, file in sorted(
+            fits, key=lambda pair: (fits[pair], pair[0] in pair[1]), reverse=True
+        ):
+            if file in spare and notebook not in files and fits[notebook, file]:
+                files[notebook] = spare.pop(spare.index(file))
+        for (notebook, file), fit in fits.items():
+            if file in spare and fit >= LEAST_LIKENESS:
+                self._say(
+                    notebook, [f"Several copies came: graded {files[notebook]!r}, not {file!r}."]
+                )
+        return files
+
+    def _prepare(self, notebook: str, file: str) -> None:
+        scheme, outcome, own = self._scheme, self._outcome, self._submission.files
+        template, saved = scheme.templates[notebook], self._saved[file]
+        if replaced := own.keys() & scheme.students_files:
+            template = replace(
+                template, files=template.files | {name: own[name] for name in replaced}
+            )
+        origin = scheme.history.origin(saved, template)
+        prepared = prepare(saved, own, template, scheme.secret, origin.newer)
+        self.jobs[notebook], self._cells[notebook] = with_evidence(prepared, template)
+        outcome.files.append(file)
+        outcome.blank += [
+            cell_key(notebook, name_of(cell.original))
+            for cell in prepared.cells
+            if cell.original and is_answer(cell.original) and cell.unchanged
+        ]
+        self._say(notebook, prepared.flags, prepared.repairs)
+        lacking = {cell_key(notebook, name) for name in prepared.not_in_copy}
+        excused = [item for item in scheme.items if item.key in lacking]
+        outcome.not_in_copy += [item.key for item in excused]
         if excused and not origin.certain:
             outcome.flags.append(
                 "It does not say which release it is a copy of. It looks like one that lacked "
                 f"{', '.join(item.id for item in excused)}, so it is marked without them."
             )
 
-    def graded(self, run: Run) -> Graded:
-        outcome = self._outcome
-        outcome.flags += run.flags
-        outcome.repairs += run.notes
-        checks = map(name_of, filter(is_check, self._template.cells))
-        outcome.results = [run.results[name] for name in checks if self.job]
-        if outcome.flags and outcome.status == "graded":
-            outcome.status = "needs review"
-        notebooks = {self._name: graded_notebook(self._cells, run, self._template)}
-        return Graded(outcome, notebooks, self._content, self._attempt, self._submission)
+    def _do_without(self, notebook: str, file: str, none_ran: bool) -> None:
+        """A notebook that did not come scores nothing. One that is unreadable is marked by hand."""
+        template, history = self._scheme.templates[notebook], self._scheme.history
+        keys = [cell_key(notebook, name_of(cell)) for cell in template.cells if marks_of(cell)]
+        why = self._unreadable.get(file, "It was not handed in.")
+        if not self._submission.notebooks:
+            why = "The submission holds no notebook."
+        if (
+            not file
+            and self._saved
+            and all(history.predates(each, notebook) for each in self._saved.values())
+        ):
+            self._outcome.not_in_copy += keys
+        elif none_ran or any(
+            item.notebook == notebook and item.out_of for item in self._scheme.items
+        ):
+            self._say(notebook, [why])
+        if not file and not none_ran:
+            self._outcome.blank += keys
+        notice = Submitted("markdown", f"**Not graded.** {why} Below is the blank notebook.")
+        self._cells[notebook] = [Placed(notice), *repair([], template).cells]
+
+    def _say(self, notebook: str, flags: list[str], repairs: list[str] | None = None) -> None:
+        lead = f"{notebook}: " if len(self._scheme.templates) > 1 else ""
+        self._outcome.flags += [lead + flag for flag in flags]
+        self._outcome.repairs += [lead + note for note in repairs or ()]
+
+    def _content(self) -> str:
+        """A digest of the student's cells and files, whatever outputs were saved with them."""
+        if not self.jobs:
+            return self._outcome.work
+        cells = [cell for file in self._outcome.files for cell in self._saved[file].cells]
+        written = [
+            (c.cell_type, c.source.strip(), c.attachments) for c in cells if c.source.strip()
+        ]
+        return digest_of(written, self._submission.file_digests())

@@ -10,7 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.errors import CourseError
 from course.execution.cluster import cluster_workers
-from course.execution.job import Run
+from course.execution.job import Run, Setting
 from course.execution.workers import Workers, local_workers
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.marksheet import Marksheet
@@ -19,7 +19,6 @@ from course.grading.marks.recording import record
 from course.grading.marks.scheme import Scheme
 from course.grading.paper import Paper
 from course.grading.private_state import sole_grader
-from course.grading.settings import setting_for
 
 Progress = Callable[[int, int], None]
 Hook = Callable[[str, Path], None]
@@ -59,14 +58,14 @@ def grade(
         waiting = [each.student.id for each in sheet.entries(students) if force or each.stale]
         if not waiting:
             return []
-        setting = setting_for(coursedir, scheme.templates[scheme.assignment.id])
+        setting = _runnable(scheme)
         workers = stack.enter_context(
             cluster_workers(setting, scheduler) if scheduler else local_workers(setting, jobs)
         )
         outcomes: list[Outcome] = []
         on_progress(0, len(waiting))
-        for paper, run in _run_all(_papers(sheet, waiting, hooks.before), workers):
-            record(sheet, graded := paper.graded(run))
+        for paper, runs in _run_all(_papers(sheet, waiting, hooks.before), workers):
+            record(sheet, graded := paper.graded(runs))
             outcomes.append(graded.outcome)
             if hooks is not NO_HOOKS:
                 sheet.entry(graded.outcome.student)
@@ -74,6 +73,14 @@ def grade(
             on_progress(len(outcomes), len(waiting))
         sheet.entries(waiting)  # For tools that read nbgrader's own columns.
     return sorted(outcomes, key=lambda outcome: outcome.student)
+
+
+def _runnable(scheme: Scheme) -> Setting:
+    for template in scheme.templates.values():
+        language = template.metadata.get("kernelspec", {}).get("language", "python")
+        if language.lower() != "python":
+            raise CourseError(f"{template.path} is in {language}, and only Python can be confined.")
+    return scheme.setting
 
 
 def _papers(sheet: Marksheet, students: list[str], before: Hook) -> Iterator[Paper]:
@@ -84,20 +91,21 @@ def _papers(sheet: Marksheet, students: list[str], before: Hook) -> Iterator[Pap
             yield Paper(sheet.scheme, student, attempt, sheet.submission(attempt))
 
 
-def _run_all(papers: Iterator[Paper], workers: Workers) -> Iterator[tuple[Paper, Run]]:
+def _run_all(papers: Iterator[Paper], workers: Workers) -> Iterator[tuple[Paper, dict[str, Run]]]:
     """Only a few submissions are in memory at once, however large the class."""
-    running: dict[Future[Run], Paper] = {}
+    running: dict[Paper, dict[str, Future[Run]]] = {}
 
-    def finish_some() -> Iterator[tuple[Paper, Run]]:
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), future.result()
+    def finish_some() -> Iterator[tuple[Paper, dict[str, Run]]]:
+        ready = [paper for paper in running if all(f.done() for f in running[paper].values())]
+        for paper in ready:
+            yield paper, {name: future.result() for name, future in running.pop(paper).items()}
+        if not ready:
+            futures = (future for each in running.values() for future in each.values())
+            wait([each for each in futures if not each.done()], return_when=FIRST_COMPLETED)
 
     for paper in papers:
-        if paper.job is None:
-            yield paper, Run()
-            continue
-        running[workers.submit(paper.job)] = paper
-        if len(running) > 2 * workers.slots:
+        running[paper] = {name: workers.submit(job) for name, job in paper.jobs.items()}
+        while len(running) > 2 * workers.slots:
             yield from finish_some()
     while running:
         yield from finish_some()

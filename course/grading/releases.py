@@ -11,12 +11,14 @@ from typing import Any
 
 from nbgrader.coursedir import CourseDirectory
 
+from course.assignments import Assignment
+from course.cells import Cell, load_notebook, marks_of, name_of, text_digest, texts_of
 from course.errors import CourseError
-from course.execution.fingerprint import digest_of
 from course.execution.saved_notebook import SavedNotebook
 from course.execution.stamp import make_stamp
-from course.execution.template import Cell, Template, marks_of, name_of, text_digest, texts_of
+from course.execution.template import Template
 from course.grading.course_folder import folder_for
+from course.support.digests import digest_of
 from course.support.files import write_atomically
 
 HISTORY_FOLDER = ".releases"
@@ -32,14 +34,17 @@ class Release:
     """Each cell's name, and a digest of its text."""
     stamped: bool = True
     """Whether its copies carry its id. Those made by 0.1.0 do not."""
+    beside: Sequence[str] = ()
+    """The other notebooks that were released with it."""
 
     @classmethod
-    def of(cls, notebook: str, cells: Sequence[Cell], stamped: bool = True) -> "Release":
-        return cls(notebook, texts_of(cells), stamped)
+    def of(cls, path: Path, cells: Sequence[Cell], stamped: bool = True) -> "Release":
+        beside = [each.stem for each in Assignment(path.parent).notebooks if each != path]
+        return cls(path.stem, texts_of(cells), stamped, beside)
 
     @property
     def id(self) -> str:
-        return digest_of(self.notebook, self.cells)
+        return digest_of(self.notebook, self.cells, *self.beside)
 
 
 @dataclass(frozen=True)
@@ -72,9 +77,9 @@ class History:
         history = {old.id: old.cells for old in self._of(release.notebook)}
         return {"assignment": self._assignment, **make_stamp(release.id, release.cells, history)}
 
-    def origin(self, saved: SavedNotebook, notebook: str, template: Template) -> Origin:
+    def origin(self, saved: SavedNotebook, template: Template) -> Origin:
         """Go by the copy's stamp or, where it has none that is known, by the cells that it has."""
-        current = Release.of(notebook, template.cells)
+        current, notebook = Release.of(template.path, template.cells), template.path.stem
         release = self._releases.get(saved.release)
         certain = release is not None and release.notebook == notebook
         if release is None or not certain:
@@ -85,10 +90,17 @@ class History:
         newer = frozenset(current.cells.keys() - release.cells.keys())
         return Origin(newer, certain or not release.stamped)
 
-    def gaps(self, notebook: str, template: Template) -> list[list[str]]:
+    def predates(self, saved: SavedNotebook, notebook: str) -> bool:
+        """Whether this copy of one notebook is from a release that did not have the other."""
+        release = self._releases.get(saved.release)
+        return release is not None and notebook not in (release.notebook, *release.beside)
+
+    def gaps(self, template: Template) -> list[list[str]]:
         """Each different set of today's questions that some release lacked."""
         names = [name_of(cell) for cell in template.cells if marks_of(cell)]
-        gaps = {tuple(n for n in names if n not in old.cells) for old in self._of(notebook)}
+        gaps = {
+            tuple(n for n in names if n not in old.cells) for old in self._of(template.path.stem)
+        }
         return sorted(map(list, filter(None, gaps)))
 
     def _of(self, notebook: str) -> list[Release]:
@@ -118,7 +130,7 @@ def _read_history(path: Path) -> list[Release]:
 
 def _read_release(path: Path) -> Release | None:
     try:
-        notebook = json.loads(path.read_bytes())
-        return Release.of(path.stem, notebook["cells"], "course" in notebook["metadata"])
-    except (ValueError, KeyError, TypeError):
+        notebook = load_notebook(path)
+        return Release.of(path, notebook["cells"], "course" in notebook["metadata"])
+    except (CourseError, KeyError):
         return None  # Nobody can be holding a copy of a broken notebook.

@@ -1,5 +1,6 @@
 """The `c.Grading` settings in nbgrader_config.py."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nbgrader.coursedir import CourseDirectory
@@ -7,7 +8,9 @@ from traitlets import Bool, Float, Int
 from traitlets.config import Configurable
 
 from course.execution.job import Limits, Setting
-from course.execution.template import Template
+from course.execution.template import Template, default_limits, setting_for
+
+NO_TIMEOUT_SECONDS = 3600
 
 
 class Grading(Configurable):
@@ -21,11 +24,15 @@ class Grading(Configurable):
     processes = Int(None, allow_none=True, min=1).tag(config=True)
 
 
-def limits_for(coursedir: CourseDirectory, template: Template) -> Limits:
-    grading = Grading(config=coursedir.config)
+def grading_setting(coursedir: CourseDirectory, templates: Sequence[Template]) -> Setting:
+    grading, limits = Grading(config=coursedir.config), default_limits(templates)
+    side_files = sum(map(len, templates[0].files.values())) // 2**20
+    limits = replace(limits, disk_mb=limits.disk_mb + side_files)
+    # A plain assignment may have been given longer by nbgrader's own setting.
+    if "timeout" in (execute := coursedir.config.ExecutePreprocessor | coursedir.config.Execute):
+        seconds = execute["timeout"] if (execute["timeout"] or 0) > 0 else NO_TIMEOUT_SECONDS
+        seconds = max(seconds, limits.cell_seconds)
+        limits = replace(limits, cell_seconds=seconds, total_seconds=10 * seconds)
     chosen = {name: getattr(grading, name) for name in Limits.__dataclass_fields__}
-    return replace(Limits.suiting(template.assignment), **{k: v for k, v in chosen.items() if v})
-
-
-def setting_for(coursedir: CourseDirectory, template: Template) -> Setting:
-    return template.setting(limits_for(coursedir, template), private=(coursedir.root,))
+    limits = replace(limits, **{name: value for name, value in chosen.items() if value})
+    return setting_for(templates, limits, private=[coursedir.root])

@@ -1,40 +1,69 @@
-"""Reading an assignment from `source/` as it would be released now, without writing anything."""
+"""Reading a notebook from `source/` as it would be released now, without releasing it."""
 
 import copy
+import json
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import InstantiateTests, SaveCells
+from nbgrader.preprocessors import IgnorePattern, InstantiateTests, SaveCells
 from nbgrader.utils import chdir, find_all_files
 
-from course.assignments import Assignment
+from course.cells import give_ids, is_locked, name_of
 from course.errors import CourseError
 from course.execution.stamp import Earlier
-from course.execution.template import Template, give_ids, is_locked, name_of
-from course.grading.course_folder import source_notebook
+from course.execution.template import Template
+from course.grading.private_state import state_folder
 from course.grading.releases import History, Release
+from course.support.digests import digest_of
+from course.support.files import write_atomically
+
+ANSWERS_FILE = "lesson_answers.py"
+"""An author's right and wrong answers. Alone of an assignment's files, it is never handed out."""
 
 
-def read_template(coursedir: CourseDirectory, assignment: Assignment) -> Template:
-    path = source_notebook(coursedir, assignment.id)
+def read_template(coursedir: CourseDirectory, path: Path, history: History) -> Template:
     converter = GenerateAssignment(coursedir=coursedir, config=copy.deepcopy(coursedir.config))
-    resources = {"nbgrader": {"assignment": assignment.id, "notebook": assignment.id}}
-    for_marker = {}
+    folder, for_marker = path.parent, {}
+    resources: dict[str, Any] = {"nbgrader": {"assignment": folder.name, "notebook": path.stem}}
+    resources["metadata"] = {"path": str(folder)}
+    others = map(Path, find_all_files(str(folder), [*coursedir.ignore, "*.ipynb", ANSWERS_FILE]))
+    files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in sorted(others)}
     try:
         notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
         for step in converter.preprocessors:
-            if step is SaveCells:
-                for_marker = {name_of(c): copy.deepcopy(c) for c in notebook.cells if is_locked(c)}
-            elif step is not InstantiateTests:
-                with chdir(coursedir.root):
+            with chdir(coursedir.root):
+                if step is SaveCells:
+                    locked = filter(is_locked, notebook.cells)
+                    for_marker = {name_of(cell): copy.deepcopy(cell) for cell in locked}
+                elif step is InstantiateTests:
+                    _write_autotests(step(parent=converter), notebook, resources, files)
+                else:
                     notebook, resources = step(parent=converter)(notebook, resources)
-    except (OSError, ValueError, RuntimeError, nbformat.ValidationError) as error:
+    except Exception as error:  # nbgrader's steps raise many kinds, and a bare Exception.
         raise CourseError(f"The source notebook {path} cannot be used: {error}") from error
     give_ids(notebook)
-    others = map(Path, find_all_files(str(path.parent), [*coursedir.ignore, "*.ipynb"]))
-    files = {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in sorted(others)}
-    stamp = History(coursedir, assignment.id).stamp(Release.of(path.stem, notebook.cells))
-    earlier = Earlier.read(stamp)
-    return Template(assignment, notebook.cells, notebook.metadata, for_marker, files, earlier)
+    earlier = Earlier.read(history.stamp(Release.of(path, notebook.cells)))
+    ignoring = IgnorePattern(parent=converter)
+    pattern = ignoring.pattern if ignoring.enabled else ""
+    return Template(path, notebook.cells, notebook.metadata, for_marker, files, earlier, pattern)
+
+
+def _write_autotests(
+    step: InstantiateTests, notebook: NotebookNode, resources: Any, files: dict[str, bytes]
+) -> None:
+    """nbgrader runs the solution to write them, which is too slow for every reading of a mark."""
+    sources = [cell.source for cell in notebook.cells]
+    if not any(step.autotest_delimiter in source for source in sources):
+        return
+    rules = Path(step.autotest_filename)
+    key = digest_of(sources, files, rules.exists() and rules.read_bytes())
+    kept = state_folder(step.parent.coursedir) / "autotests" / f"{key}.json"
+    if not kept.exists():
+        written = step(copy.deepcopy(notebook), resources)[0]
+        write_atomically(kept, json.dumps([cell.source for cell in written.cells]).encode())
+    for cell, source in zip(notebook.cells, json.loads(kept.read_bytes()), strict=True):
+        cell.source = source

@@ -12,8 +12,8 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from course.errors import CourseError
-from course.execution.fingerprint import digest_of
 from course.execution.saved_notebook import LARGEST_NOTEBOOK_MB
+from course.support.digests import digest_of
 
 TIMESTAMP_FILE = "timestamp.txt"
 NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
@@ -21,26 +21,27 @@ NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
 RESET_COPY = re.compile(r"-before-\d{4}-\d\d-\d\d-\d{6}-\d{6}$")
 OTHER_FILES_MB = 20
 MOST_FILES = 200
+SPARE_NOTEBOOKS = 10
 
 
 @dataclass
 class Submission:
-    notebook: bytes | None = None
-    name: str = ""
-    """What the student called it."""
+    notebooks: dict[str, bytes] = field(default_factory=dict)
+    """By what the student called each. If one is expected, only the likeliest is here."""
     files: dict[str, bytes] = field(default_factory=dict)
     """The student's other files, by their paths from the notebook's folder."""
     flags: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, folder: Path, assignment: str, ignore: Sequence[str]) -> "Submission":
+    def read(cls, folder: Path, expected: Sequence[str], ignore: Sequence[str]) -> "Submission":
+        """`expected` names the assignment's notebooks, without their endings."""
         submission = cls()
         try:
             if folder.is_symlink():
                 raise CourseError("it is a link")
             paths = list(submission._regular_files(folder, ignore))
             notebooks = [path for path in paths if _matches(path.name.lower(), NOTEBOOK_NAMES)]
-            home = submission._read_notebook(notebooks, folder / f"{assignment}.ipynb")
+            home = submission._read_notebooks(notebooks, folder, expected)
             others = set(paths) - {*notebooks, folder / TIMESTAMP_FILE}
             submission._read_others(sorted(others), folder, home)
             if read_timestamp(folder)[1]:
@@ -53,11 +54,10 @@ class Submission:
 
     def digest(self) -> str:
         """Covers all that a run depends on, which the time of handing in is not."""
-        notebook = hashlib.sha256(self.notebook or b"").digest()
-        return digest_of(notebook, self.name, self.file_digests(), self.flags)
+        return digest_of(_digests(self.notebooks), self.file_digests(), self.flags)
 
     def file_digests(self) -> dict[str, bytes]:
-        return {name: hashlib.sha256(data).digest() for name, data in self.files.items()}
+        return _digests(self.files)
 
     def _regular_files(self, folder: Path, ignore: Sequence[str]) -> Iterator[Path]:
         for path in sorted(folder.iterdir()):
@@ -70,20 +70,28 @@ class Submission:
             else:
                 yield path
 
-    def _read_notebook(self, notebooks: list[Path], expected: Path) -> Path:
-        """Returns the folder that it is in."""
-        notebooks = [path for path in notebooks if not RESET_COPY.search(path.stem)] or notebooks
-        if not notebooks:
-            return expected.parent
-        # Copies are numbered as they are saved, and a file's time does not survive copying.
-        chosen = max(notebooks, key=lambda path: (path == expected, *_likeness(path, expected)))
-        self.name = chosen.name.encode(errors="replace").decode()
-        if len(notebooks) > 1:
-            others = ", ".join(repr(path.name) for path in notebooks[:6] if path != chosen)
-            self.flags.append(f"Several notebooks came: graded {chosen.name!r}, and not {others}.")
-        with chosen.open("rb") as file:
-            self.notebook = file.read(min(chosen.stat().st_size, LARGEST_NOTEBOOK_MB * 2**20 + 1))
-        return chosen.parent
+    def _read_notebooks(self, paths: list[Path], folder: Path, expected: Sequence[str]) -> Path:
+        """Returns the folder that the likeliest of them is in."""
+        paths = [path for path in paths if not RESET_COPY.search(path.stem)] or paths
+
+        def likeliness(path: Path) -> tuple[bool, bool, int, str]:
+            exact = path.parent == folder and path.name.removesuffix(".ipynb") in expected
+            # Copies are numbered as they are saved, and a file's time does not survive copying.
+            return exact, any(name in path.name for name in expected), len(path.name), path.name
+
+        paths.sort(key=likeliness, reverse=True)
+        most = 1 if len(expected) == 1 else len(expected) + SPARE_NOTEBOOKS
+        for path in paths[:most]:
+            name = path.name if most == 1 else path.relative_to(folder).as_posix()
+            with path.open("rb") as file:
+                content = file.read(min(path.stat().st_size, LARGEST_NOTEBOOK_MB * 2**20 + 1))
+            self.notebooks[name.encode(errors="replace").decode()] = content
+        if passed_over := sorted(paths[most:])[:5]:
+            read, others = (
+                ", ".join(repr(p.name) for p in ps) for ps in (paths[:most], passed_over)
+            )
+            self.flags.append(f"Several notebooks came: graded {read}, and not {others}.")
+        return paths[0].parent if paths else folder
 
     def _read_others(self, paths: list[Path], folder: Path, home: Path) -> None:
         room, left_out = OTHER_FILES_MB * 2**20, 0
@@ -116,5 +124,5 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
 
 
-def _likeness(path: Path, expected: Path) -> tuple[bool, int, str]:
-    return expected.stem in path.name, len(path.name), path.name
+def _digests(files: dict[str, bytes]) -> dict[str, bytes]:
+    return {name: hashlib.sha256(data).digest() for name, data in files.items()}

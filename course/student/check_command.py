@@ -5,11 +5,14 @@ from pathlib import Path
 
 from rich.console import Console
 
-from course.assignments import find_assignment
+from course.assignments import assignments_in, find_assignment
 from course.checking.card import card_text
 from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.trial import Trial, assignment_in, rehearse
+from course.execution.recognition import original_of
+from course.execution.saved_notebook import read_notebook
+from course.execution.template import Template
+from course.execution.trial import Trial, try_notebook
 from course.student.workspace import existing_work_folder
 
 
@@ -20,7 +23,7 @@ def check_notebook(notebook: str) -> int:
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
     with Console().status(f"Running {path.name}, as last saved, from a clean kernel"):
-        trial = rehearse(path, assignment_in(path).id)
+        trial = try_notebook(path, template_for(path))
     for note in trial.notes:
         print(f"Note: {note}")
     for result in trial.results:
@@ -49,6 +52,14 @@ def check_notebook(notebook: str) -> int:
             "deleted. Save, then use Kernel > Restart Kernel and Run All Cells."
         )
     return int(failing)
+
+
+def template_for(notebook: Path) -> Template:
+    """The released notebook that this one is a copy of."""
+    original = original_of(read_notebook(notebook.read_bytes()), notebook, assignments_in())
+    if original is None:
+        raise CourseError(f"{notebook} is not one of the course's notebooks: it holds no check.")
+    return Template.released(original)
 
 
 def _summary(trial: Trial) -> str:

@@ -6,10 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
-from course.execution.repair import match_cells
-from course.execution.saved_notebook import SavedNotebook, Submitted
-from course.execution.stamp import Earlier
-from course.execution.template import (
+from course.cells import (
     CHECK_CALL,
     Cell,
     headings_above,
@@ -20,6 +17,9 @@ from course.execution.template import (
     text_digest,
     texts_of,
 )
+from course.execution.repair import match_cells
+from course.execution.saved_notebook import SavedNotebook, Submitted
+from course.execution.stamp import Earlier
 from course.execution.updating import brought_forward, changes_since
 
 AUTHORS_METADATA = ("nbgrader", "editable", "deletable")

@@ -9,11 +9,11 @@ from typing import Any
 import nbformat
 from nbformat.sign import NotebookNotary
 
+from course.cells import give_ids, is_locked, marks_of, text_digest, texts_of
 from course.errors import CourseError
 from course.execution.moved_names import with_current_names
 from course.execution.saved_notebook import read_notebook
 from course.execution.stamp import Earlier, make_stamp, stamp_in
-from course.execution.template import give_ids, is_locked, marks_of, text_digest, texts_of
 from course.student.merge import merge
 
 # The start page and the recap as 0.1.0 copied them. Later copies carry their own digests.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from course.assignments import ASSIGNMENTS, Assignment
+from course.assignments import Assignment, assignments_in
 from course.catalogue import exercises_of
 from course.checking import Exercise
 from course.student.progress_file import Progress, read_progress
@@ -32,7 +32,7 @@ def standings(progress: Progress) -> list[Standing]:
             len(exercises := exercises_of(assignment)),
             [each for each in exercises if progress.scores.get(each.id, 0) < each.points],
         )
-        for assignment in ASSIGNMENTS
+        for assignment in assignments_in()
     ]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from IPython.display import HTML, display
 from nbformat import NotebookNode
 
-from course.assignments import ASSIGNMENTS, RELEASE, Assignment
+from course.assignments import RELEASE, Assignment, assignments_in
 from course.catalogue import all_drills, exercises_of, reflection_of
 from course.labs.kit.controls import button
 from course.student.controls import reveal_after, say, text, writing_box
@@ -35,7 +35,7 @@ def review() -> None:
     for drill in all_drills().values():
         if f"drill:{drill.id}" in keys:
             display(PracticePanel([drill], np.random.default_rng()).widget)
-    for assignment in ASSIGNMENTS:
+    for assignment in assignments_in():
         if f"recall:{assignment.id}" in keys:
             display(recall_panel(assignment))
         again = [each.id for each in exercises_of(assignment) if f"exercise:{each.id}" in keys]

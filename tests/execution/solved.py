@@ -5,10 +5,9 @@ import json
 
 from course.assignments import RELEASE, find_assignment
 from course.checking.result import RECORD_MIME_TYPE, Result
-from course.execution.job import Limits
 from course.execution.preparation import prepare
 from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template
+from course.execution.template import Template, default_limits, setting_for
 from course.execution.workers import local_workers
 from tests.notebooks import SOURCE
 
@@ -19,7 +18,7 @@ class Solved:
     def __init__(self, module="1"):
         path = find_assignment(module).notebook(SOURCE)
         self.cells, self.files = json.loads(path.read_bytes())["cells"], {}
-        released = Template.released(find_assignment(module), RELEASE).cells
+        released = Template.released(find_assignment(module).notebook(RELEASE)).cells
         self.starters = {cell["id"]: cell["source"] for cell in released}
         for cell in self.cells:
             if cell["metadata"].get("nbgrader", {}).get("solution"):
@@ -67,8 +66,8 @@ class Solved:
 @contextlib.contextmanager
 def grader(module="1"):
     """A function that marks a `Solved` on hidden inputs, in a confined kernel."""
-    template = Template.released(find_assignment(module), RELEASE)
-    with local_workers(template.setting(Limits.suiting(template.assignment)), jobs=1) as workers:
+    template = Template.released(find_assignment(module).notebook(RELEASE))
+    with local_workers(setting_for([template], default_limits([template])), jobs=1) as workers:
 
         def grade(work):
             prepared = prepare(read_notebook(work.bytes()), work.files, template, b"secret")

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from nbgrader.nbgraderformat import MetadataValidator
 
 from course.assignments import RELEASE, find_assignment
+from course.cells import is_check, marks_of, name_of
 from course.execution.job import Run
 from course.execution.plan import plan
 from course.execution.repair import repair
 from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template, is_check, marks_of, name_of
+from course.execution.template import Template
 from course.grading.graded_notebook import graded_notebook
 
-TEMPLATE = Template.released(find_assignment("1"), RELEASE)
+TEMPLATE = Template.released(find_assignment("1").notebook(RELEASE))
 GRADED = [cell for cell in TEMPLATE.cells if marks_of(cell)][:9]
 AWKWARD_CODE = [
     "def relu(z): return z",
@@ -50,6 +51,6 @@ def test_every_check_is_there_once_and_after_its_answer(edits):
     nbformat.validate(notebook)
     MetadataValidator().validate_nb(notebook)
     order = [cell.id for cell in notebook.cells]
-    checks = [step.cell for step in plan(cells, b"secret") if step.kind == "check"]
+    checks = [step.cell for step in plan(cells, TEMPLATE, b"secret") if step.kind == "check"]
     assert sorted(checks) == sorted(name_of(cell) for cell in TEMPLATE.cells if is_check(cell))
     assert all(order.index(f"{name}-answer") < order.index(name) for name in checks)

@@ -7,11 +7,10 @@ import pytest
 from bs4 import BeautifulSoup
 from nbgrader.utils import notebook_hash
 
-from course.assignments import ASSIGNMENTS
 from course.grading.marks.outcome import Outcome
 from course.grading.pages import sanitise
 from tests.instructor.classroom import AUTO_POINTS, LAB, SECRETS, TAG, run
-from tests.notebooks import SOURCE
+from tests.notebooks import ASSIGNMENTS, SOURCE
 
 
 def soup(path):

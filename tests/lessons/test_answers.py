@@ -5,12 +5,11 @@ import textwrap
 
 import pytest
 
-from course.assignments import ASSIGNMENTS
 from course.catalogue import find_exercise
 from course.checking.card import card_text
 from course.checking.judge import judge
 from tests.lessons import answers_for
-from tests.notebooks import code_cells, grade_id, is_check, run_code, tags
+from tests.notebooks import ASSIGNMENTS, code_cells, grade_id, is_check, run_code, tags
 
 UNSEEN_SEED = 20_240_229
 

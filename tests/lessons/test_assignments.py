@@ -5,14 +5,14 @@ import sys
 
 import pytest
 
-from course.assignments import ASSIGNMENTS, RELEASE
+from course.assignments import RELEASE
 from course.catalogue import exercises_of
 from course.grading.course_folder import load_course
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.outcome import Outcome
 from course.grading.private_state import STATE_FOLDER
 from tests.grading.classroom import nbgrader
-from tests.notebooks import ROOT, SOURCE
+from tests.notebooks import ASSIGNMENTS, ROOT, SOURCE
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")

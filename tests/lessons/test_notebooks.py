@@ -9,11 +9,11 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from course.assignments import ASSIGNMENTS, RELEASE
+from course.assignments import RELEASE
 from course.catalogue import all_exercises, drills_of, exercises_of, find_exercise, lab_names
 from course.checking.result import RECORD_MIME_TYPE
 from tests.lessons import answers_for
-from tests.notebooks import ROOT, SOURCE, code_cells, grade_id, is_check
+from tests.notebooks import ASSIGNMENTS, ROOT, SOURCE, code_cells, grade_id, is_check
 
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda each: each.id)
 

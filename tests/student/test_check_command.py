@@ -3,8 +3,8 @@
 import pytest
 
 from course.assignments import find_assignment
-from course.execution.trial import assignment_in, rehearse
-from course.student.check_command import check_notebook
+from course.execution.trial import try_notebook
+from course.student.check_command import check_notebook, template_for
 from tests.execution.solved import Solved
 
 RELU = "relu-activation"
@@ -22,8 +22,8 @@ def test_it_repairs_and_restarts_and_leaves_the_notebooks_folder_alone(tmp_path,
     work.cells.remove(work.cell(RELU))
     notebook = saved(work, tmp_path)
 
-    assert assignment_in(notebook) == find_assignment("1")
-    trial = rehearse(notebook, "1")
+    assert template_for(notebook).path == find_assignment("1").notebooks[0]
+    trial = try_notebook(notebook, template_for(notebook))
     assert [result.exercise for result in trial.results if not result.score] == ["row-totals"]
     assert "Put back" in trial.notes[0] and "restarted" in trial.notes[1]
     assert list(tmp_path.iterdir()) == [notebook]

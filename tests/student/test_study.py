@@ -12,7 +12,6 @@ import pytest
 from nbclient import NotebookClient
 
 import course
-from course.assignments import ASSIGNMENTS
 from course.catalogue import all_drills, drills_of, exercises_of, reflection_of
 from course.checking import Wrong
 from course.checking.result import Result
@@ -29,7 +28,7 @@ from course.student.progress_file import (
 )
 from course.student.review import write_review_notebook
 from course.student.schedule import due, record_check, reschedule
-from tests.notebooks import SOURCE, code_cells
+from tests.notebooks import ASSIGNMENTS, SOURCE, code_cells
 
 FIRST = ASSIGNMENTS[0]
 TOMORROW = date.today() + timedelta(1)

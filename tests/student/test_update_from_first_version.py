@@ -13,15 +13,16 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
-from course.assignments import ASSIGNMENTS, RELEASE
+from course.assignments import RELEASE
 from course.cli import main
 from course.execution.preparation import prepare
 from course.execution.saved_notebook import read_notebook
 from course.execution.template import Template
-from course.execution.trial import rehearse
+from course.execution.trial import try_notebook
 from course.execution.updating import newer_cells
 from course.student.progress_file import read_progress
 from course.student.workspace import PAGES
+from tests.notebooks import ASSIGNMENTS
 from tests.student.editions import Draft, prose
 
 OLD_IMPORT = "from course.figures import neuron as my_figures  # mine"
@@ -60,7 +61,7 @@ def root(tmp_path_factory):
 
 
 def prepared(folder, assignment):
-    template = Template.released(assignment, RELEASE)
+    template = Template.released(assignment.notebook(RELEASE))
     saved = read_notebook(assignment.notebook(folder).read_bytes())
     return prepare(saved, {}, template, None, newer_cells(saved, template))
 
@@ -69,7 +70,7 @@ def prepared(folder, assignment):
 def test_after_the_update_it_runs_and_keeps_its_marks(root, assignment):
     notebook = assignment.notebook(root / "work")
     assert NOTE in notebook.read_text("utf-8") and "About my-note" in notebook.read_text("utf-8")
-    trial = rehearse(notebook, assignment.id)
+    trial = try_notebook(notebook, Template.released(assignment.notebook(RELEASE)))
     results, notes = trial.results, trial.notes
     earned = read_progress(root / "before").scores
     assert {r.exercise: r.score for r in results} == {

@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
-from course.assignments import ASSIGNMENTS, RELEASE
+from course.assignments import RELEASE
 from course.cli import main
-from tests.notebooks import ROOT
+from tests.notebooks import ASSIGNMENTS, ROOT
 
 FIRST = ASSIGNMENTS[0]
 

@@ -34,14 +34,17 @@ Message = dict[str, Any]
 
 
 class Agent:
-    def __init__(self, exercises: Sequence[str], modules: Sequence[str]) -> None:
+    def __init__(
+        self, exercises: Sequence[str], modules: Sequence[str], lesson_folder: str
+    ) -> None:
         self._shell = Shell.create()
         # A leftover `breakpoint()` is passed over, since nobody is there to type "continue".
         pdb.Pdb.set_trace = lambda *_, **__: None  # type: ignore[method-assign]
-        self._exercises = {name: find_exercise(name) for name in exercises}
+        self._exercises = {name: find_exercise(name, Path(lesson_folder)) for name in exercises}
         for module in modules:
             # `from a import b` is listed as "a.b", whether or not b is a module.
-            with suppress(ImportError, AttributeError):
+            # One that fails here fails again in its cell, where that is reported.
+            with suppress(Exception):
                 resolve_name(module)
         # Importing this package in a cell now gives a copy, not the code that is running.
         for name in [name for name in sys.modules if name.startswith("course.execution")]:
@@ -53,12 +56,17 @@ class Agent:
         sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
-        actions = {"start": self._start, "run": self._run, "check": self._check, "end": self._end}
+        actions: dict[str, Callable[..., Message]] = {
+            "start": self._start,
+            "run": self._run,
+            "test": self._test,
+        }
+        actions |= {"check": self._check, "end": self._end}
         process = os.getpid()
         for line in requests:
             request = decode(line.decode())
             token, action = request.pop("token"), actions[request.pop("action")]
-            reply = action(**request)  # type: ignore[operator]
+            reply = action(**request)
             if os.getpid() != process:
                 os._exit(0)  # The cell forked, and only one of us may answer.
             replies.write(encode({"token": token, **reply}).encode() + b"\n")
@@ -68,16 +76,22 @@ class Agent:
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
-        # Last, so that a file called scipy.py cannot stand in for an oracle.
-        sys.path.append(str(Path.cwd()))
+        # With checks it goes last, so that a file called scipy.py cannot stand in for an oracle.
+        sys.path.insert(len(sys.path) if self._exercises else 0, str(Path.cwd()))
         for record in results:
             remember(Result.from_record(record))
         _seed_everything()
         stand_ins = [name for name, exercise in self._exercises.items() if exercise.stand_ins]
         return {"stand_ins": stand_ins}
 
-    def _run(self, source: str) -> Message:
-        report = _interruptible(lambda: self._shell.run_statements(source)) or {}
+    def _run(self, source: str, by_student: bool = False) -> Message:
+        return self._reply(lambda: self._shell.run_statements(source, by_student))
+
+    def _test(self, source: str) -> Message:
+        return self._reply(lambda: self._shell.run_test(source))
+
+    def _reply(self, run: Callable[[], Message]) -> Message:
+        report = _interruptible(run) or {}
         outputs = self._shell.outputs
         exhausted = report.get("exhausted") or _full_disk()
         return report | {"outputs": outputs.items, "forged": outputs.forged, "exhausted": exhausted}

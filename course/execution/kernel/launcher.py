@@ -15,13 +15,13 @@ from pathlib import Path
 
 import psutil
 
-from course.assignments import find_assignment
-from course.catalogue import lesson_of
+from course.catalogue import lessons_with
 from course.data.downloads import cache_folder
 from course.errors import CourseError
 from course.execution.job import Setting
 from course.execution.kernel.connection import Kernel
 from course.execution.kernel.sandbox import Sandbox, refusal, sandbox_command
+from course.support.files import write_atomically
 
 # Sums come out differently when split among threads, so every kernel gets one.
 REPEATABLE = {
@@ -43,15 +43,18 @@ class Launcher:
     def __init__(self, setting: Setting) -> None:
         if sys.platform != "linux":
             raise refusal("this is not Linux")
-        self._assignment, self._limits = setting.assignment, setting.limits
+        self._exercises, self._limits = setting.exercises, setting.limits
         cache_folder().mkdir(parents=True, exist_ok=True)
-        self._command = sandbox_command(setting.private, setting.limits.disk_mb)
+        self._lesson = tempfile.TemporaryDirectory(prefix="course-lesson-")
+        for name, content in setting.lesson_files:
+            write_atomically(Path(self._lesson.name, name), content)
+        self._command = sandbox_command(setting.private, setting.limits.disk_mb, self._lesson.name)
         self._lock, self._ready, self._closed = threading.Lock(), False, False
         self._sandboxes: set[Sandbox] = set()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the launcher
-        own = {"assignment": setting.assignment, "limits": asdict(setting.limits)}
-        arguments = {**_agent_arguments(setting), **own}
+        arguments = _agent_arguments(setting, self._lesson.name)
+        arguments["limits"] = asdict(setting.limits)
         with theirs:
             self._warm = subprocess.Popen(
                 [*_python("warm"), str(theirs.fileno()), json.dumps(arguments)],
@@ -82,7 +85,7 @@ class Launcher:
             if (pid := replies.readline()) and not self._closed:
                 return Kernel(requests, replies, [int(pid), sandbox.pid], self._limits, kill)
         kill()
-        raise refusal(self._last_words())
+        raise refusal(self._last_log_line())
 
     def close(self) -> None:
         self._closed = True
@@ -92,6 +95,7 @@ class Launcher:
             sandbox.close()
         self._control.close()
         self._log.close()
+        self._lesson.cleanup()
 
     def _wait_until_warm(self) -> None:
         with self._lock:
@@ -99,24 +103,25 @@ class Launcher:
                 return
             greeting = self._control.recv(1024)
             if not greeting:
-                raise CourseError(f"The grading kernel did not start: {self._last_words()}")
+                raise CourseError(f"The grading kernel did not start: {self._last_log_line()}")
             # A kernel has no network, and a failed download in it would cost marks.
-            if fetch_downloads := lesson_of(find_assignment(self._assignment)).fetch_downloads:
-                fetch_downloads()
+            for lesson in lessons_with(self._exercises, Path(self._lesson.name)):
+                if lesson.fetch_downloads:
+                    lesson.fetch_downloads()
             for module in json.loads(greeting)["downloading"]:
                 import_module(module).fetch_downloads()
             self._ready = True
 
-    def _last_words(self) -> str:
+    def _last_log_line(self) -> str:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").splitlines()
         return lines[-1] if lines else "the process that kernels are forked from has stopped"
 
 
-def start_unconfined(setting: Setting, folder: Path) -> Kernel:
+def start_unconfined(setting: Setting, folder: Path, lesson_folder: Path) -> Kernel:
     """A fresh process in `folder`, with the user's own rights. It works on every platform."""
     process = psutil.Popen(
-        [*_python("agent"), json.dumps(_agent_arguments(setting))],
+        [*_python("agent"), json.dumps(_agent_arguments(setting, str(lesson_folder.absolute())))],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -138,8 +143,12 @@ def _python(module: str) -> list[str]:
     return [sys.executable, "-P", "-m", f"course.execution.kernel.{module}"]
 
 
-def _agent_arguments(setting: Setting) -> dict[str, tuple[str, ...]]:
-    return {"exercises": setting.exercises, "modules": setting.modules}
+def _agent_arguments(setting: Setting, lesson_folder: str) -> dict[str, object]:
+    return {
+        "exercises": setting.exercises,
+        "modules": setting.modules,
+        "lesson_folder": lesson_folder,
+    }
 
 
 def _environment() -> dict[str, str]:

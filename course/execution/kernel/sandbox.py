@@ -37,7 +37,7 @@ def refusal(reason: str) -> CourseError:
     return CourseError(f"Students' code cannot be confined here: {reason}. {HOW_TO_GET_IT}")
 
 
-def sandbox_command(private: Sequence[str], disk_mb: int) -> list[str]:
+def sandbox_command(private: Sequence[str], disk_mb: int, *readable: str) -> list[str]:
     """The bubblewrap command. `private` folders stay hidden even if they lie within /usr."""
     bwrap = shutil.which("bwrap")
     if bwrap is None:
@@ -47,7 +47,7 @@ def sandbox_command(private: Sequence[str], disk_mb: int) -> list[str]:
     for scratch in ("/tmp", "/dev/shm"):
         command += ["--size", str(disk_mb * 2**20), "--tmpfs", scratch]
 
-    shown = _readable()
+    shown = _readable() | set(map(Path, readable))
     hidden = {path.resolve() for path in (*map(Path, private), Path.home())}
     masks = {
         folder / secret.relative_to(folder.resolve())

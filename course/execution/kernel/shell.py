@@ -34,6 +34,10 @@ class Outputs:
     def __init__(self) -> None:
         self.items: list[list[str]] = []
         self.forged = False
+        self.value: str | None = None
+        """The text of the cell's last value."""
+        self.complaint = ""
+        """What a test wrote to stderr."""
         self._text_left, self._pictures_left = CELL_TEXT, CELL_PICTURES
 
     def add_text(self, kind: str, text: str) -> None:
@@ -66,7 +70,10 @@ class Stream(io.TextIOBase):
         self._shell, self.name = shell, name
 
     def write(self, text: str) -> int:
-        self._shell.outputs.add_text(self.name, str(text))
+        outputs = self._shell.outputs
+        outputs.add_text(self.name, str(text))
+        if self.name == "stderr" and self._shell.is_test_speaking():
+            outputs.complaint = (outputs.complaint + str(text))[:CELL_TEXT]
         return len(text)
 
 
@@ -83,7 +90,9 @@ class _LastValue(DisplayHook):
         """A notebook shows the number beside the cell."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        Shell.instance().outputs.add_bundle(format_dict)
+        outputs = Shell.instance().outputs
+        outputs.value = str(format_dict.get("text/plain"))[:CELL_TEXT]
+        outputs.add_bundle(format_dict)
 
 
 class Shell(InteractiveShell):
@@ -92,6 +101,9 @@ class Shell(InteractiveShell):
     errors: list[tuple[Position, BaseException]]
     """Each statement of the running cell that has failed."""
     _depth = 0
+    _testing = _by_student = False
+    _students_cells: frozenset[str] = frozenset()
+    """The file names under which the student's own code was compiled."""
 
     @classmethod
     def create(cls) -> "Shell":
@@ -106,14 +118,36 @@ class Shell(InteractiveShell):
         )
         return shell
 
-    def run_statements(self, source: str) -> dict[str, Any]:
+    def run_statements(self, source: str, by_student: bool = False) -> dict[str, Any]:
         """Run every statement of a cell that can be run, and report on those that failed."""
         self.outputs, self.asked_to_exit, self.errors = Outputs(), False, []
+        self._testing, self._by_student = False, by_student
         outcome = self.run_cell(without_cell_magic(source), store_history=True)
         if outcome.error_before_exec and not self.errors:
             statements = statements_in(source)
             self.errors = [(each.position, each.error) for each in statements if each.error]
             self.run_cell(joined([each for each in statements if each.node]))
+        return self._report(source)
+
+    def run_test(self, source: str) -> dict[str, Any]:
+        """Run a plain test cell as Jupyter would, as far as its first error."""
+        self.outputs, self.asked_to_exit, self.errors = Outputs(), False, []
+        self._testing, self._by_student = True, False
+        outcome = self.run_cell(source)
+        if not self.errors and (error := outcome.error_before_exec or outcome.error_in_exec):
+            self.errors = [((1, 0), error)]
+        verdict = {"value": self.outputs.value, "complaint": self.outputs.complaint}
+        return self._report(source) | verdict
+
+    def is_test_speaking(self) -> bool:
+        """Whether a test's own code is running now, and not a student's or a warning's."""
+        return self._testing and not any(
+            frame.f_code.co_filename in self._students_cells
+            or frame.f_globals.get("__name__") in ("warnings", "_py_warnings")
+            for frame, _ in traceback.walk_stack(None)
+        )
+
+    def _report(self, source: str) -> dict[str, Any]:
         errors, self.errors = self.errors, []  # Their frames would keep large arrays alive.
         last = errors[-1][1] if errors else None
         return {
@@ -136,6 +170,8 @@ class Shell(InteractiveShell):
         if self._depth:  # A magic is running code of its own, as part of one statement.
             return bool(await super().run_ast_nodes(nodelist, cell_name, interactivity, **options))
         result = options["result"]
+        if self._by_student:
+            self._students_cells |= {cell_name}
         self._depth += 1
         try:
             for node in nodelist:
@@ -144,7 +180,7 @@ class Shell(InteractiveShell):
                 await super().run_ast_nodes([node], cell_name, shown, **options)
                 if error := result.error_before_exec or result.error_in_exec:
                     self.errors.append((position_of(node), error))
-                    if _ends_the_cell(error):
+                    if self._testing or _ends_the_cell(error):
                         break
         finally:
             self._depth -= 1

@@ -16,8 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from course.assignments import find_assignment
-from course.catalogue import lesson_of
+from course.catalogue import lessons_with
 from course.execution.job import Limits
 from course.execution.kernel.sandbox import WORK_FOLDER
 
@@ -32,15 +31,15 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     settings = json.loads(sys.argv[2])
     limits = Limits(**settings.pop("limits"))
-    assignment = find_assignment(settings.pop("assignment"))
     with tempfile.TemporaryDirectory() as home:
         # Libraries read their settings from the home folder as they load.
         os.environ["HOME"] = home
         from course.execution.kernel.agent import Agent
 
         agent = Agent(**settings)
-        if warm_up := lesson_of(assignment).warm_up:
-            warm_up()
+        for lesson in lessons_with(settings["exercises"], Path(settings["lesson_folder"])):
+            if lesson.warm_up:
+                lesson.warm_up()
     os.environ["HOME"] = WORK_FOLDER
     gc.freeze()  # Or each child's first collection would copy every page.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)

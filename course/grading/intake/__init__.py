@@ -8,8 +8,9 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
+from course.assignments import assignments_in
 from course.errors import CourseError
-from course.grading.course_folder import folder_for
+from course.grading.course_folder import folder_for, source_folder
 from course.grading.intake.attempts import Verdict, place_latest
 from course.grading.intake.download import Unusable, Upload, open_download, storable_name
 from course.grading.intake.kept import current_attempt, digest_of, write_timestamp
@@ -66,7 +67,8 @@ def take_in(
             records.keep_zone(str(zone))
 
         intake, handed_in, records = Intake(), [], Records(root, assignment)
-        matcher = Matcher(known, bool(roster), assignment, uploads)
+        course = assignments_in(source_folder(coursedir))
+        matcher = Matcher(known, bool(roster), assignment, uploads, course)
         from_moodle = set()
         for student, matches in _by_student(uploads, matcher, intake, records).items():
             folder = folder_for(coursedir, coursedir.submitted_directory, student, assignment)

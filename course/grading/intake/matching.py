@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from course.assignments import ASSIGNMENTS
+from course.assignments import Assignment
 from course.grading.intake.download import NOTEBOOK_ENDING, Unusable, Upload
 from course.grading.intake.names import could_be, id_from_name
 from course.grading.intake.roster import USABLE_ID, Roster, Student, anonymous_id
@@ -56,7 +56,18 @@ class Match:
 class Matcher:
     """With a roster, only its students match. Without one, a file can introduce a student."""
 
-    def __init__(self, known: Roster, is_roster: bool, assignment: str, uploads: Sequence[Upload]):
+    def __init__(
+        self,
+        known: Roster,
+        is_roster: bool,
+        assignment: str,
+        uploads: Sequence[Upload],
+        course: Sequence[Assignment],
+    ):
+        """`course` is all of the course's assignments."""
+        self._others = [each.id for each in course if each.id != assignment]
+        notebooks = (path for each in course if each.id == assignment for path in each.notebooks)
+        self._notebooks = [path.stem for path in notebooks]
         self._known, self._is_roster, self._assignment = known, is_roster, assignment
         works = [upload for upload in uploads if is_work(upload.parts[-1]) and not upload.escapes]
         self._wrappers = len(os.path.commonprefix([work.parts[:-1] for work in works]))
@@ -93,7 +104,7 @@ class Matcher:
                 matches = [self.match(work) for work in self._works.get(folder, ())]
             except Unusable:
                 matches = []
-            own = all(m.source == PLAIN_FILES and m.attempt != m.upload.path for m in matches)
+            own = all(m.source == PLAIN_FILES and not _is_loose(m) for m in matches)
             alone = len({match.student for match in matches}) == 1
             self._owners[folder] = matches[0] if own and alone else None
         return self._owners[folder]
@@ -165,9 +176,9 @@ class Matcher:
         stem, name = self._stem(upload), upload.parts[-1]
         folders = [part for part in upload.parts[:-1] if part != self._assignment]
         unshared = [part for part in upload.parts[self._wrappers : -1] if part != self._assignment]
-        for other in ASSIGNMENTS:
-            if other.id != self._assignment and other.id in (*unshared, stem):
-                raise Unusable(f"it is named for {other.id}")
+        for other in self._others:
+            if other in (*unshared, stem):
+                raise Unusable(f"it is named for {other}")
 
         in_folder = set().union(*map(self._called, folders))
         has_own_folder = bool(in_folder or unshared)
@@ -182,6 +193,8 @@ class Matcher:
         student = self._one(students, newcomer)
         named_by_folder = self._has_one_work and not names[len(unshared)] and bool(folders)
         attempt = self._attempt(upload) if has_own_folder or named_by_folder else upload.path
+        if attempt == upload.path and len(self._notebooks) > 1:
+            attempt = f"{'/'.join(upload.parts[:-1])}/"  # Its other notebooks lie beside it.
         return Match(upload, student, PLAIN_FILES, attempt, upload.path)
 
     def _attempt(self, upload: Upload) -> str:
@@ -203,9 +216,11 @@ class Matcher:
     def _stem(self, upload: Upload) -> str:
         """The file's name without its ending, or the assignment's name beside the student's."""
         stem = re.sub(r"(?i)\.zip$", "", NOTEBOOK_ENDING.sub("", upload.parts[-1]))
-        if COPY_NUMBER.sub("", stem) == self._assignment:
-            return ""
-        return re.sub(rf"[-_ ]*{re.escape(self._assignment)}", "", stem).strip("-_ ")
+        for name in sorted({self._assignment, *self._notebooks}, key=len, reverse=True):
+            if COPY_NUMBER.sub("", stem) == name:
+                return ""
+            stem = re.sub(rf"[-_ ]*(?<![^\W_]){re.escape(name)}(?![^\W_])", "", stem)
+        return stem.strip("-_ ")
 
     def _called(self, text: str) -> set[Student]:
         return self._known.with_id(text) or self._known.with_name(text)
@@ -220,6 +235,11 @@ class Matcher:
         if not USABLE_ID.fullmatch(newcomer.id):
             raise Unusable("its name does not say whose it is")
         return self._introduced.setdefault(newcomer.id.casefold(), newcomer)
+
+
+def _is_loose(match: Match) -> bool:
+    """Whether the file lies among other students', and not in a folder of its own."""
+    return match.attempt == match.upload.path or match.attempt.endswith("/")
 
 
 def is_work(name: str) -> bool:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import ASSIGNMENTS
-from course.grading.course_folder import folder_for, students_in
+from course.assignments import assignments_in
+from course.grading.course_folder import folder_for, source_folder, students_in
 from course.grading.intake.kept import Kept, current_attempt, earlier_attempts
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster
@@ -27,7 +27,8 @@ def note_classes(
     ours.archive_own()
     if not coming and (ours.are_archived or not ours.last):
         return
-    everyone = [Records(root, each.id) for each in ASSIGNMENTS]
+    known = (each.id for each in assignments_in(source_folder(coursedir)))
+    everyone = [Records(root, name) for name in sorted({assignment, *known})]
     for records in everyone:
         records.rosters.archive_own()
     stand_in = "" if ours.last else ours.archive_enrolled(enrolled)

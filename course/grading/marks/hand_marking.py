@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from course.errors import CourseError
-from course.execution.fingerprint import digest_of
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.stored import Grade, Stored
+from course.support.digests import digest_of
 
 Field = Literal["mark", "extra", "comment", "flag"]
 NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d+)")

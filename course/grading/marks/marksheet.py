@@ -159,7 +159,7 @@ class Marksheet:
         return Work(attempt, note, outcome, why)
 
     def submission(self, attempt: HandIn) -> Submission:
-        return Submission.read(attempt.folder, self.assignment, self.coursedir.ignore)
+        return Submission.read(attempt.folder, [*self.scheme.templates], self.coursedir.ignore)
 
     @cached_property
     def _roster(self) -> Roster | None:

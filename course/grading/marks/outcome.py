@@ -7,7 +7,7 @@ from typing import Literal
 
 from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.fingerprint import digest_of
+from course.support.digests import digest_of
 
 OUTCOME_FILE = "outcome.json"
 OUTCOME_VERSION = 2

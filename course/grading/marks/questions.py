@@ -11,7 +11,7 @@ from nbformat import from_dict
 from nbgrader import api, utils
 from sqlalchemy import delete, insert, select
 
-from course.execution.template import Cell, marks_of, name_of
+from course.cells import Cell, marks_of, name_of
 from course.grading.marks import hand_entries
 from course.grading.marks.gradebook import writing
 from course.grading.marks.scheme import Scheme, cell_key

@@ -5,12 +5,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from nbformat import from_dict
-from nbgrader import api, utils
+from nbgrader import api
 from sqlalchemy import insert, select
 
-from course.execution.fingerprint import digest_of
-from course.execution.template import Cell, is_answer, marks_of, name_of
+from course.cells import Cell, is_answer, marks_of, name_of
 from course.grading.intake.hand_ins import HandIn
 from course.grading.marks import hand_entries
 from course.grading.marks.gradebook import writing
@@ -20,6 +18,7 @@ from course.grading.marks.questions import add_missing_rows
 from course.grading.marks.scheme import cell_key
 from course.grading.marks.stored import changing_stored
 from course.grading.submission import TIMESTAMP_FILE, Submission, read_timestamp
+from course.support.digests import digest_of
 from course.support.files import write_atomically
 
 
@@ -46,8 +45,6 @@ def record(sheet: Marksheet, graded: Graded) -> None:
         for name, notebook in graded.notebooks.items()
         for cell in filter(marks_of, notebook["cells"])
     }
-    if outcome.status != "unreadable":
-        outcome.blank = [key for key, cell in cells.items() if _is_untouched_answer(cell)]
     outcome.sealed()
 
     with writing(sheet.gradebook):
@@ -89,11 +86,6 @@ def _add_submission(sheet: Marksheet, student: str) -> None:
     add_missing_rows(sheet.gradebook, sheet.assignment, student)
 
 
-def _is_untouched_answer(cell: Cell) -> bool:
-    checksum = marks_of(cell).get("checksum")
-    return is_answer(cell) and checksum == utils.compute_checksum(from_dict(cell))
-
-
 def _subject(cell: Cell, content: str) -> str:
     """A digest of what a comment here is about: the answer or, for a task, all the work."""
     return (
@@ -109,5 +101,5 @@ def _version_1_is_of(old: Outcome, graded: Graded) -> bool:
         for repairs in (0, 1)
         for flags in range(len(old.flags) + 1)
     )
-    notebook = submission.notebook or b""
+    notebook = b"".join(submission.notebooks.values())
     return any(hashlib.sha256(notebook + each).hexdigest() == old.work for each in details)

@@ -1,6 +1,7 @@
 """What an assignment is marked by, as it stands in `source/` now."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,21 +11,17 @@ from importlib import metadata
 from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import find_assignment
-from course.catalogue import built_in_lessons, lesson_of
-from course.execution.fingerprint import PACKAGE, digest_of, package_digest
-from course.execution.template import (
-    Cell,
-    Template,
-    headings_above,
-    is_answer,
-    is_check,
-    marks_of,
-    name_of,
-)
+from course.catalogue import built_in_lessons
+from course.cells import Cell, headings_above, is_answer, is_test, marks_of, name_of
+from course.execution.fingerprint import PACKAGE, package_digest
+from course.execution.job import Setting
+from course.execution.template import Template
+from course.grading.course_folder import source_folder
 from course.grading.private_state import course_secret
 from course.grading.releases import History
-from course.grading.settings import limits_for
+from course.grading.settings import grading_setting
 from course.grading.source import read_template
+from course.support.digests import digest_of
 
 # These only fetch work or present marks, and run afresh each time. All else may change a result.
 NOT_JUDGING = ("cli.py", "grading/intake", "grading/marks", "grading/pages", "grading/sites")
@@ -55,14 +52,26 @@ class Item:
 class Scheme:
     def __init__(self, coursedir: CourseDirectory, assignment: str) -> None:
         self._coursedir = coursedir
-        self.assignment = find_assignment(assignment)
-        self.templates = {self.assignment.id: read_template(coursedir, self.assignment)}
-        """By notebook."""
+        self.assignment = find_assignment(assignment, source_folder(coursedir))
         self.history = History(coursedir, self.assignment.id)
-        self.items = [
-            item for name, template in self.templates.items() for item in _items(name, template)
-        ]
+        self.templates = {
+            path.stem: read_template(coursedir, path, self.history)
+            for path in self.assignment.notebooks
+        }
+        """By notebook."""
+        several = len(self.templates) > 1
+        self.items = [item for each in self.templates.values() for item in _items(each, several)]
         self.out_of = sum(item.out_of for item in self.items)
+
+    @cached_property
+    def setting(self) -> Setting:
+        return grading_setting(self._coursedir, [*self.templates.values()])
+
+    @cached_property
+    def students_files(self) -> list[str]:
+        """The side files that a student may hand in a changed copy of, by nbgrader's setting."""
+        by_assignment = self._coursedir.config.Autograde.get("exclude_overwriting") or {}
+        return sorted(by_assignment.get(self.assignment.id, ()))
 
     @cached_property
     def secret(self) -> bytes:
@@ -71,31 +80,37 @@ class Scheme:
     @cached_property
     def digest(self) -> str:
         """Changes with whatever could change a result, and not with points or prose."""
+        templates = self.templates.values()
         notebooks = [
             (
-                name,
-                [_judging_part(cell) for cell in template.cells if _takes_part(cell)],
-                {file: hashlib.sha256(data).digest() for file, data in template.files.items()},
-                limits_for(self._coursedir, template),
-                self.history.gaps(name, template),
+                each.path.stem,
+                [_judging_part(each, cell) for cell in each.cells if _takes_part(cell)],
+                {file: hashlib.sha256(data).digest() for file, data in each.files.items()},
+                each.harmless_stderr,
+                self.history.gaps(each),
             )
-            for name, template in self.templates.items()
+            for each in templates
         ]
-        own = lesson_of(self.assignment)
-        others = [
-            f"lessons/{topic}" for topic, each in built_in_lessons().items() if each is not own
+        used = {lesson for each in templates for lesson in each.lessons}
+        named = f"{notebooks} {[data for _, data in self.setting.lesson_files]}"
+        unused = [
+            f"lessons/{topic}"
+            for topic, lesson in built_in_lessons().items()
+            if lesson not in used and not re.search(rf"lessons\W+(import\W+)?{topic}", named)
         ]
-        code = package_digest([PACKAGE / path for path in (*NOT_JUDGING, *others)])
-        return digest_of(notebooks, self.secret, code, _library_versions())
+        code = package_digest([PACKAGE / path for path in (*NOT_JUDGING, *unused)])
+        rules = (self.setting.limits, self.students_files, self.secret)
+        return digest_of(notebooks, rules, code, _library_versions())
 
 
 def _takes_part(cell: Cell) -> bool:
     return cell["cell_type"] == "code" or bool(marks_of(cell))
 
 
-def _judging_part(cell: Cell) -> tuple[object, ...]:
+def _judging_part(template: Template, cell: Cell) -> tuple[object, ...]:
+    whole = template.for_marker.get(name_of(cell), cell)
     roles = [role for role in ("grade", "solution", "locked", "task") if marks_of(cell).get(role)]
-    text = cell["source"] if cell["cell_type"] == "code" or is_answer(cell) else ""
+    text = whole["source"] if cell["cell_type"] == "code" or is_answer(cell) else ""
     name = name_of(cell) if roles else ""
     return name, cell["cell_type"], roles, sorted(cell["metadata"].get("tags", ())), text
 
@@ -106,13 +121,16 @@ def _library_versions() -> list[str]:
     return [each.version for each in found]
 
 
-def _items(notebook: str, template: Template) -> Iterator[Item]:
+def _items(template: Template, one_of_several: bool) -> Iterator[Item]:
     """The marked cells in order, each named after the heading above it."""
-    uses = Counter[str]()
+    notebook, uses = template.path.stem, Counter[str]()
     for cell, heading in zip(template.cells, headings_above(template.cells), strict=True):
         role = marks_of(cell)
         if role.get("grade") or role.get("task"):
             name, points = name_of(cell), float(role.get("points", 0))
             title = name if not heading else f"{heading} ({name})" if uses[heading] else heading
             uses[heading] += points > 0
-            yield Item(cell_key(notebook, name), name, notebook, title, points, is_check(cell))
+            key = cell_key(notebook, name)
+            if one_of_several:
+                name, title = key, f"{notebook}: {title}"
+            yield Item(key, name, notebook, title, points, is_test(cell))

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from course.checking.result import Result
-from course.execution.fingerprint import digest_of
 from course.grading.intake.roster import Student
 from course.grading.marks.outcome import Outcome, SubmissionStatus
 from course.grading.marks.scheme import Item, Scheme
 from course.grading.marks.stored import Grade, Stored
+from course.support.digests import digest_of
+
+ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -124,11 +126,16 @@ def add_up(
 
 def _mark(item: Item, result: Result | None, outcome: Outcome, stored: Stored) -> Mark:
     grade = stored.grades.get(item.key) or Grade("")
+    given = result.score if result and result.in_points and item.out_of else 0
     result = result and result.out_of(item.out_of)
     auto = result.score if result else 0 if item.key in outcome.blank or not item.out_of else None
+    if too_many := given > item.out_of + ROUNDING:
+        auto = None
     manual = grade.manual_score if item.out_of else None
     base, extra = auto if manual is None else manual, grade.extra_credit or 0
     doubt = _doubt(item, grade, stored) if grade.by_hand and base is not None else ""
+    if too_many and manual is None:
+        doubt = f"The test gave {given:g} points, of {item.out_of:g}. Mend it, or mark it by hand."
     excused = item.key in outcome.not_in_copy and not grade.by_hand
     score = None if base is None or doubt or excused else base + extra
     return Mark(

@@ -10,8 +10,8 @@ from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
 
+from course.cells import marks_of, name_of
 from course.errors import CourseError
-from course.execution.template import marks_of, name_of
 from course.grading.course_folder import course_of, students_in
 from course.grading.marks.marksheet import open_marksheet
 from course.grading.marks.scheme import Item, Scheme, cell_key

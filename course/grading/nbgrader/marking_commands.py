@@ -14,10 +14,10 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.utils import temp_attrs
 
-from course.assignments import ASSIGNMENTS
+from course.assignments import assignments_in
 from course.errors import CourseError
 from course.grading import terminal
-from course.grading.course_folder import chosen_students, course_of, folder_for, source_notebook
+from course.grading.course_folder import chosen_students, course_of, folder_for, source_folder
 from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of
@@ -98,7 +98,9 @@ def _export(plugin: CsvExportPlugin, _: Stock, gradebook: Gradebook) -> None:
     due = {each.name: each.duedate for each in gradebook.assignments}
     names = [name for name in due if name in map(str, plugin.assignment or due)]
     try:
-        for name in filter(lambda name: source_notebook(coursedir, name).exists(), names):
+        for name in (
+            each.id for each in assignments_in(source_folder(coursedir)) if each.id in names
+        ):
             with open_marksheet(coursedir, name) as sheet:
                 for entry in sheet.entries([*map(str, plugin.student)] or None):
                     student, total = entry.student, entry.total
@@ -119,7 +121,9 @@ def _export(plugin: CsvExportPlugin, _: Stock, gradebook: Gradebook) -> None:
 def _with_work(coursedir: CourseDirectory, step: str) -> list[str]:
     """The assignments that the command names, and that the chosen students have under `step`."""
     pattern = coursedir.assignment_id
-    names = fnmatch.filter([each.id for each in ASSIGNMENTS], pattern) or [pattern]
+    names = fnmatch.filter(
+        [each.id for each in assignments_in(source_folder(coursedir))], pattern
+    ) or [pattern]
     if found := [name for name in names if chosen_students(coursedir, step, name)]:
         return found
     place = folder_for(coursedir, step, coursedir.student_id, pattern)

@@ -11,15 +11,15 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import compute_checksum, temp_attrs
 
-from course.catalogue import find_exercise
+from course.cells import give_ids, is_check, marks_of, name_of
 from course.errors import CourseError
-from course.execution.template import give_ids, is_check, marks_of, name_of
 from course.grading.course_folder import course_of, folder_for
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.questions import update_questions
 from course.grading.marks.scheme import Scheme
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of
-from course.grading.releases import History, Release
+from course.grading.releases import Release
+from course.grading.source import ANSWERS_FILE
 
 
 @instead_of(GenerateAssignment, "start")
@@ -41,8 +41,9 @@ def _generate(converter: GenerateAssignment, _: Stock) -> None:
         # In the course folder, so that moving a file into place needs no room and cannot half fail.
         with tempfile.TemporaryDirectory(prefix=".release-", dir=coursedir.root) as scratch:
             draft = _draft(converter, name, Path(scratch))
+            (draft / ANSWERS_FILE).unlink(missing_ok=True)
             for path in draft.glob("*.ipynb"):
-                _finish(path, scheme.history)
+                _finish(path, scheme)
             if not converter.no_database:
                 _update_gradebook(coursedir, scheme, converter.create_assignment)
             scheme.history.save()
@@ -69,16 +70,17 @@ def _draft(converter: GenerateAssignment, name: str, scratch: Path) -> Path:
     return folder_for(coursedir, scratch.name, ".", name)
 
 
-def _finish(path: Path, history: History) -> None:
+def _finish(path: Path, scheme: Scheme) -> None:
     """Stamp the notebook with its release, and have each check show its cell's points."""
     notebook = nbformat.read(path, as_version=4)
+    template, history = scheme.templates[path.stem], scheme.history
     give_ids(notebook)
     for cell in filter(is_check, notebook.cells):
         name, points = name_of(cell), marks_of(cell)["points"]
-        if points != find_exercise(name).points:
+        if points != template.exercises[name].points:
             cell.source = f'import course\n\ncourse.check("{name}", points={points:g})'
             marks_of(cell)["checksum"] = compute_checksum(cell)
-    release = Release.of(path.stem, notebook.cells)
+    release = Release.of(template.path, notebook.cells)
     history.add(release)
     notebook.metadata["course"] = history.stamp(release)
     nbformat.write(notebook, path)

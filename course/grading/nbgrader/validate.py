@@ -8,19 +8,19 @@ from nbgrader.apps import ValidateApp
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.validator import Validator
 
-from course.assignments import RELEASE
+from course.assignments import assignments_in
+from course.cells import is_test, marks_of, name_of
 from course.checking.card import card_text
 from course.errors import CourseError
 from course.execution.preparation import prepare
+from course.execution.recognition import original_of
 from course.execution.saved_notebook import read_notebook
 from course.execution.template import Template
-from course.execution.trial import assignment_in
 from course.execution.workers import local_workers
-from course.grading.course_folder import source_notebook
+from course.grading.course_folder import source_folder
+from course.grading.marks.scheme import Scheme
 from course.grading.nbgrader.wrapping import Stock, instead_of
-from course.grading.private_state import course_secret
-from course.grading.settings import setting_for
-from course.grading.source import read_template
+from course.grading.settings import grading_setting
 from course.grading.submission import Submission
 
 
@@ -29,28 +29,31 @@ def _validate(validator: Validator, _: Stock, filename: str) -> dict[str, list[d
     """Mark one notebook as grading would, and report in the form that nbgrader expects."""
     path, coursedir = Path(filename), CourseDirectory(config=validator.config)
     saved = read_notebook(path.read_bytes())
-    assignment = assignment_in(path)
-    if source_notebook(coursedir, assignment.id).exists():
-        template, secret = read_template(coursedir, assignment), course_secret(coursedir)
+    if source := original_of(saved, path, assignments_in(source_folder(coursedir))):
+        scheme = Scheme(coursedir, source.parent.name)
+        template, secret = scheme.templates[source.stem], scheme.secret
     else:
-        template, secret = Template.released(assignment, RELEASE), None
+        template, secret = (
+            Template.released(original_of(saved, path, assignments_in()) or path),
+            None,
+        )
     # Only a folder of the assignment's own is the notebook's to read.
-    own_folder = path.absolute().parent.name == assignment.id
-    files = (
-        Submission.read(path.parent, assignment.id, coursedir.ignore).files if own_folder else {}
-    )
+    folder, files = path.absolute().parent, {}
+    if folder.name == template.path.parent.name:
+        files = Submission.read(folder, [path.stem], coursedir.ignore).files
     prepared = prepare(saved, files, template, secret)
-    setting = setting_for(coursedir, template)
-    with local_workers(setting, jobs=1) as workers:
+    with local_workers(grading_setting(coursedir, [template]), jobs=1) as workers:
         run = workers.submit(prepared.job).result()
     for note in (*prepared.repairs, *run.notes, *prepared.flags, *run.flags):
         validator.log.warning("%s", note)
 
+    tests = filter(is_test, template.cells)
+    results = [(c, run.results[name_of(c)].out_of(marks_of(c)["points"])) for c in tests]
     cells_to_report = [
-        {"source": f'course.check("{name}")', "raw_error": text, "error": html.escape(text)}
-        for name in setting.exercises
-        if (run.results[name].status == "right") == validator.invert
-        if (text := card_text(run.results[name]))
+        {"source": cell["source"], "raw_error": text, "error": html.escape(text)}
+        for cell, result in results
+        if (result.status == "right") == validator.invert
+        if (text := card_text(result))
     ]
     validator.complaints = getattr(validator, "complaints", 0) + len(cells_to_report)
     return {"passed" if validator.invert else "failed": cells_to_report} if cells_to_report else {}

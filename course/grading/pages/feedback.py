@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import nbformat
-
+from course.cells import Cell, is_answer, load_notebook, marks_of, name_of
 from course.checking.result import Result
-from course.execution.fingerprint import digest_of, folder_digest
-from course.execution.template import Cell, is_answer, marks_of, name_of
+from course.execution.fingerprint import folder_digest
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key
 from course.grading.marks.totals import Entry, Mark
 from course.grading.nbgrader.exchange import address_feedback
 from course.grading.pages.rendering import render
+from course.support.digests import digest_of
 from course.support.files import write_atomically
 
 PAGES_DIGEST = folder_digest(Path(__file__).parent)
@@ -34,22 +33,23 @@ class Section:
 def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     """Bring the student's page in `feedback/` up to date, if any of their work has been graded."""
     coursedir, student = sheet.coursedir, entry.student.id
-    graded = sheet.folder(coursedir.autograded_directory, student) / f"{sheet.assignment}.ipynb"
-    if not graded.exists():
+    folder = sheet.folder(coursedir.autograded_directory, student)
+    graded = [folder / f"{notebook}.ipynb" for notebook in sheet.scheme.templates]
+    if not any(path.exists() for path in graded):
         return
     path = sheet.folder(coursedir.feedback_directory, student) / f"{sheet.assignment}.html"
     made_from = digest_of(entry, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
     if not path.exists() or made_from.encode() not in path.read_bytes():
-        cells = nbformat.reader.reads(graded.read_bytes()).cells if entry.marks else []
-        sections = _sections(sheet.assignment, cells, entry)
+        sections = [each for file in graded if entry.marks for each in _sections(file, entry)]
         values = {"title": sheet.title, "entry": entry, "made_from": made_from}
         write_atomically(path, render("feedback.html", sections=sections, **values).encode())
     address_feedback(coursedir, path, sheet.folder(coursedir.submitted_directory, student))
 
 
-def _sections(notebook: str, cells: list[Cell], entry: Entry) -> list[Section]:
+def _sections(graded: Path, entry: Entry) -> list[Section]:
     """Only answer cells are shown. The others may hold a hidden test or a mark scheme."""
-    marks = {mark.key: mark for mark in entry.marks}
+    notebook, cells = graded.stem, load_notebook(graded)["cells"]
+    marks = {mark.key: mark for mark in entry.marks if mark.notebook == notebook}
     sections = [Section()]
     for cell in filter(marks_of, cells):
         key, section = cell_key(notebook, name_of(cell)), sections[-1]

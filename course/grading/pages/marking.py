@@ -3,7 +3,6 @@
 import secrets
 from typing import Any
 
-from course.execution.fingerprint import digest_of
 from course.grading.marks.hand_marking import saved_values
 from course.grading.marks.marking_order import Place, places
 from course.grading.marks.marksheet import Marksheet
@@ -12,6 +11,7 @@ from course.grading.marks.totals import marks_for
 from course.grading.pages import sanitise
 from course.grading.pages.marking_cells import cells_to_show
 from course.grading.pages.rendering import points, render
+from course.support.digests import digest_of
 
 
 class MarkingView:

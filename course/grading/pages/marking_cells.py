@@ -9,20 +9,11 @@ from typing import Any
 
 import nbformat
 
-from course.execution.template import (
-    CHECK_CALL,
-    Cell,
-    Template,
-    is_answer,
-    is_check,
-    is_locked,
-    name_of,
-    text_digest,
-)
+from course.cells import Cell, is_answer, is_check, is_locked, name_of, text_digest
+from course.execution.template import Template
 from course.grading.marks.marking_order import Place
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key
-from course.grading.releases import Release
 
 
 @dataclass
@@ -45,7 +36,7 @@ def cells_to_show(sheet: Marksheet, place: Place) -> list[Shown]:
     template, file = sheet.scheme.templates[notebook], f"{notebook}.ipynb"
     graded = _cells_in(sheet.folder(coursedir.autograded_directory, place.student) / file)
     models = dict(_cells_in(sheet.folder(coursedir.source_directory, ".") / file))
-    earlier = sheet.scheme.history.stamp(Release.of(notebook, template.cells))["earlier"]
+    earlier = template.earlier.texts
     current = {name_of(cell): cell for cell in template.cells}
 
     shown = []
@@ -73,8 +64,8 @@ def cells_to_show(sheet: Marksheet, place: Place) -> list[Shown]:
 def _merged(template: Template, ours: Cell, theirs: Cell, as_released: bool) -> Shown:
     name, outputs = name_of(ours), theirs.get("outputs", [])
     if is_locked(ours):
-        call = is_check(ours) and bool(CHECK_CALL.fullmatch(ours["source"]))
-        return Shown(name, template.for_marker.get(name, ours), outputs=outputs, is_check_call=call)
+        whole = template.for_marker.get(name, ours)
+        return Shown(name, whole, outputs=outputs, is_check_call=is_check(ours))
     if is_answer(ours) or theirs["cell_type"] == "code":
         return Shown(name, {**theirs, "metadata": ours["metadata"]}, outputs=outputs)
     untouched = as_released or theirs["source"].strip() == ours["source"].strip()

@@ -2,8 +2,9 @@
 
 import re
 
-from course.assignments import ASSIGNMENTS
+from course.assignments import Assignment, assignments_in
 from course.errors import CourseError
+from course.grading.course_folder import source_folder
 from course.grading.intake.roster import Column
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.totals import Entry
@@ -75,19 +76,24 @@ def _called(name: str, columns: list[Column]) -> list[Column]:
 
 def _suggested(sheet: Marksheet, columns: list[Column]) -> list[Column]:
     """Those titled for the assignment, or else the only one. Never another assignment's."""
-    others = [each.id for each in ASSIGNMENTS if each.id != sheet.assignment]
-    sent = [Sent.read(sheet.records.folder.with_name(id), SITE).column for id in others]
+    others = [
+        each
+        for each in assignments_in(source_folder(sheet.coursedir))
+        if each.id != sheet.assignment
+    ]
+    sent = [Sent.read(sheet.records.folder.with_name(each.id), SITE).column for each in others]
     taken = [column for name in sent if name for column in _called(name, columns)]
-    taken += [c for c in columns if any(_is_titled_for(id, c) for id in others)]
-    titled = [column for column in columns if _is_titled_for(sheet.assignment, column)]
+    taken += [c for c in columns if any(_is_titled_for(o, c) for o in others)]
+    titled = [column for column in columns if _is_titled_for(sheet.scheme.assignment, column)]
     given_here = [column for column in columns if column.given_here]
     only = given_here if len(given_here) == 1 else []
     return [column for column in titled or only if column not in taken]
 
 
-def _is_titled_for(assignment: str, column: Column) -> bool:
-    number, title = next((n, a.title) for n, a in enumerate(ASSIGNMENTS, 1) if a.id == assignment)
-    leads = ("", assignment, f"module {number}", f"module {number:02}")
+def _is_titled_for(assignment: Assignment, column: Column) -> bool:
+    number, (lead, _, title) = assignment.number, assignment.title.rpartition(": ")
+    leads = ["", lead, assignment.id]
+    leads += [] if number is None else [f"module {number}", f"module {number:02}"]
     titles = {plain_key(lead + ending) for lead in leads for ending in ("", title)}
     return plain_key(column.title) in titles - {""}
 

@@ -1,0 +1,99 @@
+"""A notebook's cells, and the roles that nbgrader and the course give them."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from course.errors import CourseError
+from course.support.digests import digest_of
+
+Cell = dict[str, Any]
+OPTIONAL_TAGS = {"demo", "lab", "evidence"}
+CHECK_CALL = re.compile(
+    r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
+    r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?\)\s*"
+)
+
+
+def load_notebook(path: Path) -> dict[str, Any]:
+    """An author's notebook, with each cell's text in one piece. It is quicker than nbformat."""
+    try:
+        notebook: dict[str, Any] = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"])
+        give_ids(notebook)
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is not a whole notebook ({error!r}).") from error
+    return notebook
+
+
+def marks_of(cell: Cell) -> dict[str, Any]:
+    marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
+    return marks
+
+
+def is_answer(cell: Cell) -> bool:
+    return bool(marks_of(cell).get("solution"))
+
+
+def is_test(cell: Cell) -> bool:
+    """Whether running the cell gives a mark. It is a check, or one of nbgrader's plain tests."""
+    return bool(marks_of(cell).get("grade")) and not is_answer(cell)
+
+
+def is_check(cell: Cell) -> bool:
+    """Whether it is a test that calls `course.check`."""
+    return is_test(cell) and bool(CHECK_CALL.fullmatch(cell["source"]))
+
+
+def is_locked(cell: Cell) -> bool:
+    marks = marks_of(cell)
+    return not is_answer(cell) and any(marks.get(kind) for kind in ("grade", "locked", "task"))
+
+
+def is_optional(cell: Cell) -> bool:
+    tags = cell["metadata"].get("tags", ())
+    return cell["cell_type"] == "code" and not marks_of(cell) and bool(OPTIONAL_TAGS & set(tags))
+
+
+def is_evidence(cell: Cell) -> bool:
+    """A demonstration whose output the marker needs. No mark waits for it or rests on it."""
+    return is_optional(cell) and "evidence" in cell["metadata"]["tags"]
+
+
+def name_of(cell: Cell) -> str:
+    """What the gradebook calls the cell. An editor may have given it another notebook id."""
+    return str(marks_of(cell).get("grade_id") or cell["id"])
+
+
+def text_digest(source: str) -> str:
+    """Tells one version of a cell's text from another."""
+    return digest_of(source.strip())[:10]
+
+
+def give_ids(notebook: dict[str, Any]) -> None:
+    """Name the cells of an old-format notebook by their text, which outlasts a change of order."""
+    uses = Counter[str]()
+    for cell in notebook["cells"]:
+        uses[text := text_digest("".join(cell["source"]))] += 1
+        cell.setdefault("id", f"{text}-{uses[text]}")
+    notebook["nbformat_minor"] = max(notebook["nbformat_minor"], 5)
+
+
+def texts_of(cells: Iterable[Cell]) -> dict[str, str]:
+    """Each cell's name, and a digest of its text."""
+    named = (cell for cell in cells if marks_of(cell) or "id" in cell)
+    return {name_of(cell): text_digest("".join(cell["source"])) for cell in named}
+
+
+def headings_above(cells: Iterable[Cell]) -> Iterator[str]:
+    """For each cell, the last heading in it or before it."""
+    heading = ""
+    for cell in cells:
+        if cell["cell_type"] == "markdown" and not is_answer(cell):
+            prose = re.sub(r"(?s)```.*?```", "", cell["source"])
+            heading = [heading, *re.findall(r"(?m)^#+ +(.+)", prose)][-1].replace("`", "")
+        yield heading
