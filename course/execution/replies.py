@@ -11,6 +11,7 @@ from course.execution.dataflow import CellRun
 from course.execution.job import Step
 from course.execution.kernel.connection import Reply
 from course.execution.statements import statements_in
+from course.support.text import storable
 
 LONGEST_FIELD = 2000
 MOST_OUTPUTS = 200
@@ -26,13 +27,13 @@ def read_result(record: Any, step: Step) -> Result | None:
     """The result, only if the record is complete, is for this exercise, and is in range."""
     try:
         result = Result.from_record(record)
-        parts = [(_text(name)[:LONGEST_FIELD], passed is True) for name, passed in result.parts]
+        parts = [(storable(name)[:LONGEST_FIELD], passed is True) for name, passed in result.parts]
         texts: dict[str, Any] = {
-            name: _text(value)[:LONGEST_FIELD]
+            name: storable(value)[:LONGEST_FIELD]
             for name, value in vars(result).items()
             if name not in ("score", "points", "parts", "assisted", "reads", "in_points")
         }
-        reads = [_text(name)[:LONGEST_FIELD] for name in result.reads[:MOST_OUTPUTS]]
+        reads = [storable(name)[:LONGEST_FIELD] for name in result.reads[:MOST_OUTPUTS]]
     except (TypeError, KeyError, ValueError):
         return None
     sound = (
@@ -68,7 +69,7 @@ def read_cell_run(reply: Reply, source: str) -> CellRun:
         match item:
             case [int(line), int(column), dict(fields)]:
                 with suppress(TypeError):
-                    texts = {name: _text(text)[:LONGEST_FIELD] for name, text in fields.items()}
+                    texts = {name: storable(text)[:LONGEST_FIELD] for name, text in fields.items()}
                     run.failures[line, column] = Failure(**texts)
     if not reply.trouble:
         return run
@@ -91,10 +92,5 @@ def read_outputs(items: Any) -> list[tuple[str, str]]:
             case ["png", str(content)] if BASE64.fullmatch(content):
                 outputs.append(("png", content))
             case [str(kind), str(content)] if kind in TEXT_KINDS:
-                outputs.append((kind, _text(content)))
+                outputs.append((kind, storable(content)))
     return outputs
-
-
-def _text(value: Any) -> str:
-    """Half of a surrogate pair is legal in JSON, but cannot be saved as UTF-8."""
-    return str.encode(value, errors="replace").decode()

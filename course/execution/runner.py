@@ -16,6 +16,7 @@ from course.execution.plain_tests import mark_test
 from course.execution.replies import TOO_MUCH, read_cell_run, read_outputs, read_result, unmarked
 from course.execution.retries import Retries
 from course.execution.statements import joined, statements_in
+from course.support.text import storable
 
 START_SECONDS = 300
 MOST_RESTARTS = 25
@@ -228,7 +229,7 @@ class _Runner:
             self._flag(f"The notebook changed the checker ({names}). The change earned nothing.")
 
     def _flag(self, text: str) -> None:
-        text = text.encode(errors="replace").decode()
+        text = storable(text)
         if text not in self._run.flags:
             self._run.flags.append(text)
 

@@ -9,6 +9,7 @@ import nbformat
 
 from course.checking.result import RECORD_MIME_TYPE
 from course.errors import CourseError
+from course.support.text import storable
 
 LARGEST_NOTEBOOK_MB = 100
 MOST_CELLS = 2000
@@ -67,7 +68,7 @@ def read_notebook(content: bytes) -> SavedNotebook:
 
 
 def _plain(cell: dict[str, Any]) -> Submitted:
-    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
+    source = storable("".join(cell.get("source") or ""))
     match cell:
         case {"metadata": {"nbgrader": {"grade_id": str(claim)}}} | {"id": str(claim)} if claim:
             pass

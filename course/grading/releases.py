@@ -4,20 +4,22 @@ The history is kept in `source/.releases/`, so it travels with the course and re
 """
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+import secrets
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import Assignment
-from course.cells import Cell, load_notebook, marks_of, name_of, text_digest, texts_of
+from course.cells import Cell, load_notebook, marks_of, name_of, texts_of
 from course.errors import CourseError
 from course.execution.saved_notebook import SavedNotebook
-from course.execution.stamp import make_stamp
+from course.execution.stamp import make_stamp, stamp_in
 from course.execution.template import Template
-from course.grading.course_folder import folder_for
+from course.execution.updating import changes_since
+from course.grading.course_folder import folder_for, source_folder
 from course.support.digests import digest_of
 from course.support.files import write_atomically
 
@@ -32,19 +34,20 @@ class Release:
     notebook: str
     cells: dict[str, str]
     """Each cell's name, and a digest of its text."""
-    stamped: bool = True
-    """Whether its copies carry its id. Those made by 0.1.0 do not."""
-    beside: Sequence[str] = ()
+    roles: str
+    """A digest of the cells' order, points and tags."""
+    beside: list[str]
     """The other notebooks that were released with it."""
+    id: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
+    """Random, so that nobody can claim to hold a release that they were not given."""
+    stamped: bool = field(default=True, compare=False)
+    """Whether its copies carry its id. Those made by 0.1.0 do not."""
 
     @classmethod
-    def of(cls, path: Path, cells: Sequence[Cell], stamped: bool = True) -> "Release":
+    def of(cls, path: Path, cells: Sequence[Cell]) -> "Release":
+        roles = [(name_of(c), marks_of(c).get("points"), c["metadata"].get("tags")) for c in cells]
         beside = [each.stem for each in Assignment(path.parent).notebooks if each != path]
-        return cls(path.stem, texts_of(cells), stamped, beside)
-
-    @property
-    def id(self) -> str:
-        return digest_of(self.notebook, self.cells, *self.beside)
+        return cls(path.stem, texts_of(cells), digest_of(roles), beside)
 
 
 @dataclass(frozen=True)
@@ -56,17 +59,24 @@ class Origin:
 
 class History:
     def __init__(self, coursedir: CourseDirectory, assignment: str) -> None:
-        source = Path(coursedir.root, coursedir.source_directory)
-        self._path, self._assignment = source / HISTORY_FOLDER / f"{assignment}.json", assignment
+        self._assignment, source = assignment, source_folder(coursedir)
+        # A source that is somebody else's is only read.
+        home = source if source.is_relative_to(coursedir.root) else Path(coursedir.root)
+        self._path = home / HISTORY_FOLDER / f"{assignment}.json"
         self._releases = {release.id: release for release in _read_history(self._path)}
         # What is there may have been generated before any history was kept.
         released = folder_for(coursedir, coursedir.release_directory, ".", assignment)
         for path in sorted(released.glob("*.ipynb")):
-            if release := _read_release(path):
+            release = _read_release(path)
+            if release and (release.stamped or release not in self._releases.values()):
                 self.add(release)
 
     def add(self, release: Release) -> None:
         self._releases.setdefault(release.id, release)
+
+    def known_as(self, release: Release) -> Release:
+        """The same release with the id that it already has, if it has one."""
+        return next((each for each in self._releases.values() if each == release), release)
 
     def save(self) -> None:
         stored = {"version": HISTORY_VERSION, "releases": [*map(asdict, self._releases.values())]}
@@ -79,16 +89,12 @@ class History:
 
     def origin(self, saved: SavedNotebook, template: Template) -> Origin:
         """Go by the copy's stamp or, where it has none that is known, by the cells that it has."""
-        current, notebook = Release.of(template.path, template.cells), template.path.stem
-        release = self._releases.get(saved.release)
-        certain = release is not None and release.notebook == notebook
-        if release is None or not certain:
-            present = {cell.claim for cell in saved.cells}
-            present |= {text_digest(cell.source) for cell in saved.cells}
-            candidates = [current, *reversed(self._of(notebook))]
-            release = max(candidates, key=lambda each: _fit(each.cells, present))
-        newer = frozenset(current.cells.keys() - release.cells.keys())
-        return Origin(newer, certain or not release.stamped)
+        since = changes_since(saved, template.cells, template.earlier)
+        releases = self._releases.values()
+        unstamped = any(
+            digest_of(each.id) == since.release for each in releases if not each.stamped
+        )
+        return Origin(frozenset(since.new), saved.release in self._releases or unstamped)
 
     def predates(self, saved: SavedNotebook, notebook: str) -> bool:
         """Whether this copy of one notebook is from a release that did not have the other."""
@@ -105,12 +111,6 @@ class History:
 
     def _of(self, notebook: str) -> list[Release]:
         return [release for release in self._releases.values() if release.notebook == notebook]
-
-
-def _fit(cells: Mapping[str, str], present: set[str]) -> int:
-    """A cell that is there counts for far more than one that is not, since cells get deleted."""
-    found = sum(name in present or text in present for name, text in cells.items())
-    return found * len(present) - (len(cells) - found)
 
 
 def _read_history(path: Path) -> list[Release]:
@@ -131,6 +131,7 @@ def _read_history(path: Path) -> list[Release]:
 def _read_release(path: Path) -> Release | None:
     try:
         notebook = load_notebook(path)
-        return Release.of(path, notebook["cells"], "course" in notebook["metadata"])
+        release, stamp = Release.of(path, notebook["cells"]), stamp_in(notebook)
+        return replace(release, id=stamp.get("release", release.id), stamped=bool(stamp))
     except (CourseError, KeyError):
         return None  # Nobody can be holding a copy of a broken notebook.

@@ -46,7 +46,7 @@ def read_template(coursedir: CourseDirectory, path: Path, history: History) -> T
     except Exception as error:  # nbgrader's steps raise many kinds, and a bare Exception.
         raise CourseError(f"The source notebook {path} cannot be used: {error}") from error
     give_ids(notebook)
-    earlier = Earlier.read(history.stamp(Release.of(path, notebook.cells)))
+    earlier = Earlier.read(history.stamp(history.known_as(Release.of(path, notebook.cells))))
     ignoring = IgnorePattern(parent=converter)
     pattern = ignoring.pattern if ignoring.enabled else ""
     return Template(path, notebook.cells, notebook.metadata, for_marker, files, earlier, pattern)

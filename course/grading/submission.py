@@ -14,6 +14,7 @@ from nbgrader.utils import parse_utc
 from course.errors import CourseError
 from course.execution.saved_notebook import LARGEST_NOTEBOOK_MB
 from course.support.digests import digest_of
+from course.support.text import storable
 
 TIMESTAMP_FILE = "timestamp.txt"
 NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
@@ -85,7 +86,7 @@ class Submission:
             name = path.name if most == 1 else path.relative_to(folder).as_posix()
             with path.open("rb") as file:
                 content = file.read(min(path.stat().st_size, LARGEST_NOTEBOOK_MB * 2**20 + 1))
-            self.notebooks[name.encode(errors="replace").decode()] = content
+            self.notebooks[storable(name)] = content
         if passed_over := sorted(paths[most:])[:5]:
             read, others = (
                 ", ".join(repr(p.name) for p in ps) for ps in (paths[:most], passed_over)

@@ -12,7 +12,7 @@ from course.data import picture_files
 from course.data.picture_files import read_picture
 from course.data.picture_sources import load_pictures
 from course.errors import CourseError
-from tests.instructor.downloads import windows_zip
+from tests.grading.downloads import windows_zip
 
 HEADER = "filename,label,caption"
 ROWS = [f"{pet}{n}.png,{pet},A {pet} number {n}." for pet in ("cat", "dog") for n in range(4)]

@@ -9,6 +9,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tempfile
 from datetime import UTC
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
 
 from course.cli import main
 from course.grading.course_folder import load_course
@@ -55,10 +57,9 @@ def source_notebook(without=()):
     for exercise in EXERCISES:
         heading = new_markdown_cell(f"### Exercise: {exercise}", id=f"about-{exercise}")
         cells += [heading, real[f"{exercise}-answer"], real[exercise]]
-    marks = {"grade": True, "solution": True, "locked": False, "task": False, "points": 4}
-    marks |= {"grade_id": ESSAY, "schema_version": 3}
     cells.append(new_markdown_cell("Why does a network need activations?", id="about-essay"))
-    cells.append(new_markdown_cell("A model answer.", id=ESSAY, metadata={"nbgrader": marks}))
+    essay = new_markdown_cell("A model answer.", id=ESSAY)
+    cells.append(role(essay, ESSAY, POINTS[ESSAY], grade=True, solution=True))
     left_out = {id for name in without for id in (name, f"about-{name}", f"{name}-answer")}
     notebook.cells = [cell for cell in cells if cell.id not in left_out]
     return notebook
@@ -120,14 +121,51 @@ class Work:
         return json.dumps(self.notebook).encode()
 
 
+def role(cell, grade_id, points=None, **roles):
+    """Give a cell its part in nbgrader, as the Create Assignment panel does."""
+    cell.metadata.nbgrader = {
+        **dict.fromkeys(("grade", "solution", "locked", "task"), False),
+        **{"grade_id": grade_id, "schema_version": 3, **roles},
+        **({} if points is None else {"points": points}),
+    }
+    return cell
+
+
+def run(*arguments):
+    """Run `course` in the current folder, and return what it printed."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        assert main(arguments) == 0
+    return printed.getvalue()
+
+
+@functools.cache
+def empty_gradebook():
+    """nbgrader takes a second to make a gradebook, so tests copy this one."""
+    with tempfile.TemporaryDirectory() as root:
+        with open_gradebook(CourseDirectory(root=root)):
+            pass
+        return Path(root, "gradebook.db").read_bytes()
+
+
 class Classroom:
-    def __init__(self, root, **limits):
-        self.root = Path(root)
-        (self.root / "source" / ASSIGNMENT).mkdir(parents=True)
-        self.write_source(source_notebook())
+    def __init__(self, root, assignment=ASSIGNMENT, **limits):
+        """Open the course in `root`, or make one. It gets the cut of module 1, if that is set."""
+        self.root, self.assignment = Path(root), assignment
+        if (self.root / "nbgrader_config.py").exists():
+            return
+        (self.root / "source").mkdir(parents=True)
+        (self.root / "gradebook.db").write_bytes(empty_gradebook())
         shutil.copy(ROOT / "nbgrader_config.py", self.root)
+        if assignment == ASSIGNMENT:
+            (self.root / "source" / ASSIGNMENT).mkdir()
+            self.write_source(source_notebook())
         for name, value in limits.items():
             self.configure(f"c.Grading.{name} = {value}")
+
+    def copy(self, root):
+        room = copy.copy(self)
+        room.root = shutil.copytree(self.root, root)
+        return room
 
     def configure(self, line):
         with (self.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
@@ -137,7 +175,7 @@ class Classroom:
         nbformat.write(notebook, self.root / "source" / ASSIGNMENT / FILE)
 
     def folder(self, student, step="submitted"):
-        return self.root / step / student / ASSIGNMENT
+        return self.root / step / student / self.assignment
 
     def submit(self, student, work):
         """`work` is a notebook, or a folder's files by name."""
@@ -146,8 +184,12 @@ class Classroom:
             (self.folder(student) / name).write_bytes(content)
 
     def grade(self, **options):
-        self.ran = {each.student for each in grade(load_course(self.root), ASSIGNMENT, **options)}
-        outcomes = filter(None, map(Outcome.read, self.root.glob(f"autograded/*/{ASSIGNMENT}")))
+        self.ran = {
+            each.student for each in grade(load_course(self.root), self.assignment, **options)
+        }
+        outcomes = filter(
+            None, map(Outcome.read, self.root.glob(f"autograded/*/{self.assignment}"))
+        )
         self.outcomes = {outcome.student: outcome for outcome in outcomes}
         return self
 
@@ -188,15 +230,17 @@ class Classroom:
     def release(self):
         """What `nbgrader generate_assignment --force` does, in this process."""
         coursedir = load_course(self.root)
-        coursedir.assignment_id = ASSIGNMENT
+        coursedir.assignment_id = self.assignment
         GenerateAssignment(coursedir=coursedir, config=coursedir.config, force=True).start()
-        return nbformat.read(self.root / "release" / ASSIGNMENT / FILE, as_version=4)
+        return nbformat.read(
+            min(self.root.glob(f"release/{self.assignment}/*.ipynb")), as_version=4
+        )
 
     def hand_in(self, student, work, time):
         """Take in one attempt under the name that Blackboard gives it, which holds its time."""
         path = self.root / f"Lab_{student}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{FILE}"
         path.write_bytes(work.bytes())
-        intake = take_in(load_course(self.root), ASSIGNMENT, path, None, UTC)
+        intake = take_in(load_course(self.root), self.assignment, path, None, UTC)
         path.unlink()
         return intake
 
@@ -226,24 +270,29 @@ class Classroom:
 
     def course(self, *arguments):
         """Run a `course` command here, and return what it printed, with its spacing evened out."""
-        with contextlib.chdir(self.root), contextlib.redirect_stdout(io.StringIO()) as printed:
-            assert main(arguments) == 0
-        return " ".join(printed.getvalue().split())
+        with contextlib.chdir(self.root):
+            return " ".join(run(*arguments).split())
+
+    def table(self, *options):
+        """The rows of an export."""
+        self.course("export", self.assignment, "--out", "export.csv", *options)
+        with (self.root / "export.csv").open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file, strict=True))
 
     def export(self):
         """The plain export's rows, by student."""
-        self.course("export", ASSIGNMENT)
-        with (self.root / "marks" / f"{ASSIGNMENT}.csv").open(encoding="utf-8-sig") as file:
-            return {row["student"]: row for row in csv.DictReader(file)}
+        return {row["student"]: row for row in self.table()}
 
     def totals(self):
         """Each student's exported total, or None where it is withheld."""
         rows = self.export().items()
         return {student: float(row["total"]) if row["total"] else None for student, row in rows}
 
+    def feedback_file(self, student):
+        return self.folder(student, "feedback") / f"{self.assignment}.html"
+
     def feedback(self, student):
-        path = self.folder(student, "feedback") / f"{ASSIGNMENT}.html"
-        return BeautifulSoup(path.read_bytes(), "html.parser")
+        return BeautifulSoup(self.feedback_file(student).read_bytes(), "html.parser")
 
     def nbgrader(self, *arguments):
         return nbgrader(self.root, *arguments)

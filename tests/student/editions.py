@@ -5,9 +5,10 @@ import copy
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from course.cells import texts_of
 from course.execution.stamp import make_stamp
-from course.grading.releases import Release
 from course.student.update import update_folder
+from course.support.digests import digest_of
 
 NOTEBOOK = "unit/part one.ipynb"
 
@@ -95,10 +96,10 @@ class Course:
         self.start()
 
     def release(self, draft):
-        release = Release.of("part one", draft.cells)
-        self.history[release.id] = release.cells
+        release = digest_of(texts := texts_of(draft.cells))
+        self.history[release] = texts
         notebook = copy.deepcopy(draft.notebook)
-        notebook.metadata["course"] = make_stamp(release.id, release.cells, self.history)
+        notebook.metadata["course"] = make_stamp(release, texts, self.history)
         nbformat.write(notebook, self.released / NOTEBOOK)
 
     def start(self):

@@ -9,6 +9,7 @@ from course.errors import CourseError
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.stored import Grade, Stored
 from course.support.digests import digest_of
+from course.support.text import storable
 
 Field = Literal["mark", "extra", "comment", "flag"]
 NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d+)")
@@ -105,7 +106,7 @@ def _set(stored: Stored, change: Change, value: str) -> None:
 def _tidied(field: Field, typed: str) -> str:
     """The text as it would be saved: " 2,50" is "2.5". What is no number stays as it is."""
     if field == "comment":
-        return typed.encode(errors="replace").decode()
+        return storable(typed)
     typed = unicodedata.normalize("NFKC", typed).strip()
     return _as_text(float(typed.replace(",", "."))) if NUMBER.fullmatch(typed) else typed
 

@@ -1,6 +1,5 @@
 """Where each student stands now. Exports, feedback, the report and Formgrader all read this."""
 
-import copy
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -94,7 +93,7 @@ class Marksheet:
                 work[student.id] = self._work(student.id, stored)
             return self._entry(student, work[student.id], stored)
 
-        before = copy.deepcopy(stored)
+        before = {who: each.snapshot() for who, each in stored.items()}
         entries = [read(each, stored.get(each.id)) for each in people]
         if stored != before:
             # Again under the lock, as a marker may have saved something meanwhile.

@@ -1,6 +1,6 @@
 """A submission's rows in the gradebook, as plain objects to read and change."""
 
-import copy
+import pickle
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,6 +59,11 @@ class Stored:
     def flagged(self) -> bool:
         return any(notebook.flagged for notebook in self.notebooks.values())
 
+    def snapshot(self) -> "Stored":
+        """A copy to compare with later. Every reading of the marks takes one, so it is quick."""
+        copied: Stored = pickle.loads(pickle.dumps(self))
+        return copied
+
     def set_flag(self, flagged: bool, by_grading: bool = False) -> None:
         if flagged != self.flagged:
             for notebook in self.notebooks.values():
@@ -106,7 +111,7 @@ def changing_stored(
 ) -> Iterator[dict[str, Stored]]:
     """Read the submissions, and save whatever is changed in them. Use it inside `writing`."""
     submissions = read_stored(gradebook, assignment, student)
-    before = copy.deepcopy(submissions)
+    before = {who: stored.snapshot() for who, stored in submissions.items()}
     yield submissions
     changes = defaultdict(list)
     for who, new in submissions.items():

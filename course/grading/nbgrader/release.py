@@ -80,7 +80,7 @@ def _finish(path: Path, scheme: Scheme) -> None:
         if points != template.exercises[name].points:
             cell.source = f'import course\n\ncourse.check("{name}", points={points:g})'
             marks_of(cell)["checksum"] = compute_checksum(cell)
-    release = Release.of(template.path, notebook.cells)
+    release = history.known_as(Release.of(template.path, notebook.cells))
     history.add(release)
     notebook.metadata["course"] = history.stamp(release)
     nbformat.write(notebook, path)

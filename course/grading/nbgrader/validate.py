@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.validator import Validator
 
 from course.assignments import assignments_in
-from course.cells import is_test, marks_of, name_of
+from course.cells import is_check, is_test, marks_of, name_of
 from course.checking.card import card_text
 from course.errors import CourseError
 from course.execution.preparation import prepare
@@ -53,7 +53,7 @@ def _validate(validator: Validator, _: Stock, filename: str) -> dict[str, list[d
         {"source": cell["source"], "raw_error": text, "error": html.escape(text)}
         for cell, result in results
         if (result.status == "right") == validator.invert
-        if (text := card_text(result))
+        if (text := card_text(result if is_check(cell) else result.for_feedback()))
     ]
     validator.complaints = getattr(validator, "complaints", 0) + len(cells_to_report)
     return {"passed" if validator.invert else "failed": cells_to_report} if cells_to_report else {}

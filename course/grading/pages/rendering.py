@@ -8,6 +8,7 @@ from markupsafe import Markup
 from course.checking.card import card_html
 from course.grading.pages import TEMPLATES, sanitise
 from course.support import markup
+from course.support.text import storable
 
 
 def points(value: float | None) -> str:
@@ -35,5 +36,4 @@ _ENVIRONMENT.filters.update(
 
 
 def render(template: str, **values: Any) -> str:
-    # JSON lets a notebook hold half of a surrogate pair, which no file or response can.
-    return _ENVIRONMENT.get_template(template).render(values).encode(errors="replace").decode()
+    return storable(_ENVIRONMENT.get_template(template).render(values))

@@ -63,6 +63,7 @@ def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
         bands=[bands[band] for band in range(BANDS)],
         exercises=[_figures(item, [m for m in marks if m.id == item.id]) for item in sheet.items],
         misconceptions=_commonest(failures),
+        crashes=_crashes(entries),
         undiagnosed=sum(result.mistake in UNDIAGNOSED for _, result in failures),
     )
 
@@ -78,6 +79,16 @@ def _figures(item: Item, marks: list[Mark]) -> ExerciseFigures:
         crashed=sum(mark.verdict == "crashed" for mark in marks),
         awaiting=len(marks) - len(scores),
     )
+
+
+def _crashes(entries: list[Entry]) -> list[tuple[str, str, list[str]]]:
+    """Each exercise's errors with their lines, and the students who met them, commonest first."""
+    students = defaultdict(list)
+    for entry in entries:
+        for mark in entry.marks:
+            if mark.result and mark.result.status == "crashed":
+                students[mark.title, mark.result.cause].append(entry.student.id)
+    return sorted(((*crash, who) for crash, who in students.items()), key=lambda row: -len(row[2]))
 
 
 def _commonest(failures: list[tuple[str, Result]]) -> list[Misconception]:

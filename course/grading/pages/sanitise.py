@@ -17,6 +17,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from course.support.text import storable
+
 TEXT_TAGS = """p br hr div span h1 h2 h3 h4 h5 h6 b i em strong s sub sup code pre blockquote
     ul ol li table thead tbody tr th td details summary img"""
 MATH_TAGS = """math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover
@@ -82,7 +84,7 @@ def cleaned(untrusted: str, attachments: Mapping[str, Any] | None = None) -> Mar
         return address if EMBEDDED_PICTURE.fullmatch(address) else None
 
     safe = nh3.clean(
-        untrusted.encode(errors="replace").decode(),
+        storable(untrusted),
         tags={*TEXT_TAGS.split(), *MATH_TAGS.split()},
         attributes=ATTRIBUTES,
         attribute_filter=only_embedded_pictures,

@@ -8,7 +8,7 @@ from course.grading.intake import take_in
 from course.grading.intake.hand_ins import hand_ins
 from course.grading.intake.records import Records
 from course.grading.marks.gradebook import open_gradebook
-from tests.instructor.downloads import MONDAY, write_roster, write_zip
+from tests.grading.downloads import MONDAY, write_roster, write_zip
 
 LAB = "01-neuron"
 NEW_YORK = ZoneInfo("America/New_York")

@@ -9,8 +9,8 @@ import pytest
 from course.grading.intake import rosters
 from course.grading.intake.hand_ins import hand_ins
 from course.grading.intake.worksheet import read_time
+from tests.grading.downloads import TUESDAY, from_moodle, worksheet
 from tests.grading.intake.desk import LAB
-from tests.instructor.downloads import TUESDAY, from_moodle, worksheet
 
 ANN, HERS = "ann@x.org", from_moodle(51, "ann")
 SUBMITTED, LATE, DRAFT = "Submitted for grading", "Submitted for grading - 2 days late", "Draft"

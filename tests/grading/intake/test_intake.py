@@ -5,8 +5,7 @@ import pytest
 
 from course.errors import CourseError
 from course.grading.intake import download
-from tests.grading.intake.desk import LAB
-from tests.instructor.downloads import (
+from tests.grading.downloads import (
     CANVAS_ROSTER,
     MONDAY,
     MOODLE_WORKSHEET,
@@ -14,6 +13,7 @@ from tests.instructor.downloads import (
     TUESDAY,
     write_zip,
 )
+from tests.grading.intake.desk import LAB
 
 
 def test_canvas_files_match_by_number_under_any_notebook_name(desk):

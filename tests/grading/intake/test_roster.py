@@ -4,7 +4,7 @@ import pytest
 
 from course.errors import CourseError
 from course.grading.intake.roster_file import read_roster
-from tests.instructor.downloads import CANVAS_ROSTER, MOODLE_WORKSHEET, PLAIN_ROSTER, write_roster
+from tests.grading.downloads import CANVAS_ROSTER, MOODLE_WORKSHEET, PLAIN_ROSTER, write_roster
 
 SEMICOLONS = PLAIN_ROSTER.replace(",", ";").replace('"King; Jr."', "King, Jr.")
 

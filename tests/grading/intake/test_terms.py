@@ -8,8 +8,8 @@ import pytest
 
 from course.grading.intake.roster import Student, enrol
 from course.grading.marks.gradebook import open_gradebook
+from tests.grading.downloads import TUESDAY, from_moodle, worksheet
 from tests.grading.intake.desk import LAB
-from tests.instructor.downloads import TUESDAY, from_moodle, worksheet
 
 OTHER = "03-keras"
 

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from course.errors import CourseError
-from tests.instructor.downloads import (
+from tests.grading.downloads import (
     PLAIN_ROSTER,
     TUESDAY,
     from_moodle,

@@ -1,5 +1,4 @@
 import contextlib
-import shutil
 from dataclasses import replace
 from datetime import datetime
 
@@ -44,6 +43,4 @@ def marked_once(tmp_path_factory, warm_kernels):
 @pytest.fixture
 def room(marked_once, tmp_path):
     """Two students with right code, marked by hand: `early` has 12 of 12, and `late` 10."""
-    room = Classroom.__new__(Classroom)
-    room.root = shutil.copytree(marked_once.root, tmp_path / "course")
-    return room
+    return marked_once.copy(tmp_path / "course")

@@ -104,8 +104,7 @@ def test_a_class_folder_made_by_the_first_release_opens_whole(tmp_path):
     """0.1.0 made it from Blackboard downloads, under a `zero` penalty. Its export is inside."""
     with tarfile.open(Path(__file__).with_name("class-of-0.1.0.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
-    room = Classroom.__new__(Classroom)
-    room.root = tmp_path
+    room = Classroom(tmp_path)
     assert set(room.totals().values()) == {None}
 
     assert "Marks that moved" not in room.course("grade", ASSIGNMENT)

@@ -1,10 +1,12 @@
 """Releasing again after grading has begun, and marking copies of the earlier releases."""
 
 import itertools
+import json
 
 import pytest
 from nbgrader.converters import NbGraderException
 
+from course.student.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
     DENSE,
@@ -106,3 +108,14 @@ def test_a_copy_that_has_lost_its_stamp_is_excused_and_looked_at(grown):
     row = grown.rows["other-editor"]
     assert (row["total"], row["marks_so_far"]) == ("", "8")
     assert "does not say which release" in row["notes"]
+
+
+def test_new_points_for_a_written_answer_make_a_new_release_and_nothing_else_does(room):
+    first = room.release().metadata.course.release
+    assert room.release().metadata.course.release == first
+    copy = released(room)[FILE]
+    room.edit_source(ESSAY, points=9)
+    second = room.release().metadata.course.release
+    assert second != first and first.encode() not in released(room)[FILE]
+    content, _ = updated(copy, room.root / "release" / ASSIGNMENT / FILE, second)
+    assert json.loads(content)["cells"][-1]["metadata"]["nbgrader"]["points"] == 9

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser import jupyter_server
 from tests.grading.pages.marker import SERVER, Marker
-from tests.instructor.classroom import AUTO_POINTS, LAB, RICH_OUTPUTS, TAG, WRITTEN
-from tests.instructor.conftest import empty_gradebook, graded_once, room  # noqa: F401
+from tests.grading.sample_class import AUTO_POINTS, LAB, RICH_OUTPUTS, TAG, WRITTEN
 
 
 def script_ran(page):
@@ -16,7 +15,7 @@ def script_ran(page):
 
 
 @pytest.mark.parametrize("started", ["in the course folder", "above it"])
-def test_nothing_in_a_submission_runs_or_is_fetched(room, browser, started):  # noqa: F811
+def test_nothing_in_a_submission_runs_or_is_fetched(room, browser, started):
     # Grading keeps no rich output, but the view must not depend on that.
     path = room.root / "autograded" / "student-05" / LAB / f"{LAB}.ipynb"
     notebook = nbformat.read(path, as_version=4)
@@ -42,7 +41,7 @@ def test_nothing_in_a_submission_runs_or_is_fetched(room, browser, started):  # 
                 "button", name="Open the course"
             ).click()
             expect(marker.note("extra", WRITTEN)).to_have_text("Saved.")
-        assert float(room.row("student-05")["total"]) == AUTO_POINTS + 2.5
+        assert float(room.export()["student-05"]["total"]) == AUTO_POINTS + 2.5
         assert page.locator("main :is(script, iframe, a, [onerror], [onload])").count() == 0
         assert not script_ran(page)
         fetched = page.evaluate("() => performance.getEntriesByType('resource').map(r => r.name)")
@@ -56,7 +55,7 @@ def test_nothing_in_a_submission_runs_or_is_fetched(room, browser, started):  # 
         with page.expect_response("**/generate_feedback"):
             page.locator("tr", has_text="student-05").locator(".generate-feedback a").click()
 
-    page.goto(room.feedback("student-05").as_uri())
+    page.goto(room.feedback_file("student-05").as_uri())
     assert "My answer. <img src=x" in page.inner_text("main")
     assert "Say why it is linear." in page.inner_text("main")
     assert not script_ran(page)

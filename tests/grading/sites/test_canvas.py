@@ -2,9 +2,9 @@ import pytest
 
 from course.errors import CourseError
 from course.grading.sites.canvas import canvas_table
+from tests.grading.classroom import run
 from tests.grading.intake.desk import LAB
 from tests.grading.sites.mock_sites import Canvas, exported
-from tests.instructor.classroom import run
 
 
 def gradebook(columns):

@@ -15,8 +15,9 @@ from nbgrader.exchange import ExchangeFactory
 from course.cli import main
 from course.grading.course_folder import load_course
 from course.student.workspace import start
+from tests.grading.classroom import run
 from tests.grading.intake.desk import LAB
-from tests.instructor.classroom import AUTO_POINTS, run
+from tests.grading.sample_class import AUTO_POINTS
 from tests.notebooks import ROOT
 
 
@@ -58,7 +59,7 @@ def test_the_whole_round_trip(room, tmp_path, monkeypatch):
     in_process("Submit", work, student_id="student-04")
     in_process("Collect", room.root)
     run("grade", LAB)
-    assert room.row("student-04")["marks_so_far"] == "0"
+    assert room.export()["student-04"]["marks_so_far"] == "0"
 
     (right,) = (room.root / "submitted/student-01" / LAB).glob("*.ipynb")
     shutil.copy(right, notebook)
@@ -69,13 +70,13 @@ def test_the_whole_round_trip(room, tmp_path, monkeypatch):
     nbgrader("collect", room.root)
     room.mark("student-04", 0)
     run("grade", LAB)
-    assert room.row("student-04")["marks_so_far"] == str(AUTO_POINTS)
+    assert room.export()["student-04"]["marks_so_far"] == str(AUTO_POINTS)
 
     in_process("ReleaseFeedback", room.root)
     in_process("FetchFeedback", work, student_id="student-04")
     (fetched,) = (work / LAB / "feedback").glob("*/*.html")
     assert fetched.name == "my answers.html"
-    assert fetched.read_bytes() == room.feedback("student-04").read_bytes()
+    assert fetched.read_bytes() == room.feedback_file("student-04").read_bytes()
 
 
 class Inbox:

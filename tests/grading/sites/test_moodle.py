@@ -4,9 +4,10 @@ import pytest
 
 from course.errors import CourseError
 from course.grading.sites.moodle import moodle_table
+from tests.grading.classroom import run
+from tests.grading.downloads import worksheet, write_roster, write_zip
+from tests.grading.sample_class import LAB
 from tests.grading.sites.mock_sites import Moodle, exported
-from tests.instructor.classroom import LAB, run
-from tests.instructor.downloads import worksheet, write_roster, write_zip
 
 ANN, BEN = "ann@x.org", "ben@x.org"
 ROWS = [(51, "ann", "Submitted", "-"), (52, "ben", "Submitted", "-")]

@@ -9,7 +9,8 @@ from nbgrader.utils import notebook_hash
 
 from course.grading.marks.outcome import Outcome
 from course.grading.pages import sanitise
-from tests.instructor.classroom import AUTO_POINTS, LAB, SECRETS, TAG, run
+from tests.grading.classroom import run
+from tests.grading.sample_class import AUTO_POINTS, LAB, SECRETS, TAG
 from tests.notebooks import ASSIGNMENTS, SOURCE
 
 
@@ -25,7 +26,7 @@ def nbgrader(*arguments):
 
 def test_feedback_gives_the_diagnosis_and_nothing_secret(graded_once):
     relu, sigmoid = Outcome.read(graded_once.root / "autograded" / "student-02" / LAB).results
-    text = soup(graded_once.feedback("student-02")).get_text()
+    text = soup(graded_once.feedback_file("student-02")).get_text()
     assert relu.likely.replace("`", "") in text
     assert "KeyError at line 2" in text
     assert "INPUT [" in sigmoid.got
@@ -35,7 +36,7 @@ def test_feedback_gives_the_diagnosis_and_nothing_secret(graded_once):
 
 @pytest.mark.parametrize("student", ["student-01", "student-03", "student-05"])
 def test_feedback_is_one_self_contained_page(graded_once, student):
-    page = graded_once.feedback(student)
+    page = graded_once.feedback_file(student)
     assert list(page.parent.iterdir()) == [page]
     tags = soup(page).find_all()
     assert not {"script", "link", "iframe", "img"} & {tag.name for tag in tags}
@@ -43,17 +44,19 @@ def test_feedback_is_one_self_contained_page(graded_once, student):
 
 
 def test_an_unreadable_upload_is_explained_and_not_scored(graded_once):
-    assert soup(graded_once.feedback("student-03")).find(class_="headline").text == "No mark yet"
+    assert (
+        soup(graded_once.feedback_file("student-03")).find(class_="headline").text == "No mark yet"
+    )
 
 
 def test_grading_again_brings_in_manual_marks_and_comments(room):
-    assert "not your final mark" in soup(room.feedback("student-01")).get_text()
+    assert "not your final mark" in soup(room.feedback_file("student-01")).get_text()
     room.mark("student-01", 2, "True when a < b & <b> is linear.")
-    own_notes = room.feedback("student-01").with_name("notes.pdf")
+    own_notes = room.feedback_file("student-01").with_name("notes.pdf")
     own_notes.touch()
     run("grade", LAB)
     assert own_notes.exists()
-    page = soup(room.feedback("student-01"))
+    page = soup(room.feedback_file("student-01"))
     assert page.find(class_="headline").text == f"{AUTO_POINTS + 2} of {AUTO_POINTS + 3} points"
     assert "True when a < b & <b> is linear." in page.get_text()
 
@@ -65,11 +68,11 @@ def test_nbgrader_generates_the_same_page_and_releases_it(room, tmp_path):
     with (room.root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write(f"c.Exchange.root = {str(exchange)!r}\nc.CourseDirectory.course_id = 'c'\n")
     run("grade", LAB)
-    ours = room.feedback("student-01").read_bytes()
-    room.feedback("student-01").write_bytes(b"out of date")
+    ours = room.feedback_file("student-01").read_bytes()
+    room.feedback_file("student-01").write_bytes(b"out of date")
 
     nbgrader("generate_feedback", LAB)
-    assert room.feedback("student-01").read_bytes() == ours
+    assert room.feedback_file("student-01").read_bytes() == ours
     beside = {path.name for path in (room.root / "feedback").rglob("*") if path.is_file()}
     assert beside == {f"{LAB}.html", "timestamp.txt", "submission_secret.txt"}
 

@@ -10,12 +10,13 @@ from filelock import FileLock
 from course.cli import main
 from course.grading import demo
 from course.grading.marks.outcome import Outcome
-from tests.instructor.classroom import LAB, run
+from tests.grading.classroom import run
+from tests.grading.sample_class import LAB
 from tests.notebooks import ROOT
 
 
 def test_the_closing_table_says_who_needs_attention(graded_once):
-    lines = [" ".join(line.split()) for line in graded_once.printed.splitlines()]
+    lines = [" ".join(line.split()) for line in graded_once.closing_words.splitlines()]
     for start in ("student-03 unreadable", "student-04 missing", "stray[red].ipynb nobody on"):
         assert any(line.startswith(start) for line in lines), start
     assert any(line.startswith("student-02") and "late" in line for line in lines)
@@ -30,13 +31,14 @@ def test_an_unmatched_file_is_not_forgotten_at_export(room):
 def test_the_report_counts_only_work_that_ran(room):
     run("report", LAB)
     page = BeautifulSoup((room.root / "marks/01-neuron-report.html").read_bytes(), "html.parser")
-    mistakes, exercises = (
+    mistakes, crashes, exercises = (
         [[cell.text.strip() for cell in row("td")] for row in table("tr")[1:]]
         for table in page("table")
     )
     relu = Outcome.read(room.root / "autograded/student-02" / LAB).results[0]
     assert [(row[0], row[2]) for row in mistakes] == [("1", relu.likely.replace("`", ""))]
     assert [(row[1], row[5]) for row in exercises] == [("67%", ""), ("67%", ""), ("–", "3")]
+    assert [row[2] for row in crashes] == ["student-02"] and "KeyError at line 2" in crashes[0][1]
     assert sum(int(bar.contents[0]) for bar in page.select(".histogram li")) == 3
 
 

@@ -1,27 +1,18 @@
 """A small course folder, graded for real: two of module 1's exercises, and one written answer."""
 
 import contextlib
-import csv
-import io
-import shutil
-from dataclasses import dataclass
-from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.api import Gradebook
-from nbgrader.converters import GenerateAssignment
 
 from course.catalogue import find_exercise
-from course.cli import main
-from course.grading.commands import open_course
 from course.grading.intake.names import name_key
 from course.grading.synthetic import SyntheticClass
-from tests.instructor.downloads import write_roster, write_zip
-from tests.notebooks import ROOT
+from tests.grading.classroom import ESSAY, Classroom, role, run
+from tests.grading.downloads import write_roster, write_zip
 
 LAB = "01-neuron"
-RELU, SIGMOID, WRITTEN = "relu-activation", "sigmoid-activation", "why-activations"
+RELU, SIGMOID, WRITTEN = "relu-activation", "sigmoid-activation", ESSAY
 AUTO_POINTS = find_exercise(RELU).points + find_exercise(SIGMOID).points
 SECRETS = ("MODEL-ANSWER", "MARK-SCHEME", "HIDDEN-TEST")
 SCRIPT = "window.top.studentScriptRan = true"
@@ -50,73 +41,23 @@ for kind, content in {RICH_OUTPUTS!r}.items():
 raise ValueError({TAG!r})"""
 
 
-@dataclass
-class Classroom:
+def graded_class(root):
     """student-01 is right, -02 wrong and late, -03 cut short, -04 absent, -05 full of script."""
-
-    root: Path
-    printed: str
-
-    @classmethod
-    def graded(cls, root, empty_gradebook):
-        shutil.copy(empty_gradebook, root)
-        shutil.copy(ROOT / "nbgrader_config.py", root)
-        source, release = (root / step / LAB / f"{LAB}.ipynb" for step in ("source", "release"))
-        source.parent.mkdir(parents=True)
-        nbformat.write(_source_notebook(), source)
-        with contextlib.chdir(root):
-            coursedir = open_course()
-            coursedir.assignment_id = LAB
-            GenerateAssignment(coursedir=coursedir, config=coursedir.config).start()
-            write_zip(root / "download.zip", _submissions(SyntheticClass(source, release)))
-            write_roster(root, ROSTER)
-            return cls(root, run("grade", LAB, "--from", "download.zip", "--roster", "class.csv"))
-
-    def copy(self, root):
-        shutil.copytree(self.root, root)
-        return Classroom(root, self.printed)
-
-    def gradebook(self):
-        return Gradebook(f"sqlite:///{self.root / 'gradebook.db'}")
-
-    def mark(self, student, score, comment=None):
-        """What Formgrader does when a mark is typed in."""
-        with self.gradebook() as gradebook:
-            grade = gradebook.find_grade(WRITTEN, LAB, LAB, student)
-            grade.manual_score, grade.needs_manual_grade = score, False
-            gradebook.find_comment(WRITTEN, LAB, LAB, student).manual_comment = comment
-            gradebook.db.commit()
-
-    def feedback(self, student):
-        return self.root / "feedback" / student / LAB / f"{LAB}.html"
-
-    def export(self, *options):
-        run("export", LAB, "--out", "export.csv", *options)
-        with (self.root / "export.csv").open(encoding="utf-8-sig", newline="") as file:
-            return list(csv.DictReader(file, strict=True))
-
-    def row(self, student):
-        return next(row for row in self.export() if row["student"] == student)
-
-
-def run(*arguments):
-    """Run `course` and return what it printed."""
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
-        assert main(arguments) == 0
-    return printed.getvalue()
-
-
-def _role(cell, grade_id, points=None, **roles):
-    cell.metadata.nbgrader = {
-        **dict.fromkeys(("grade", "solution", "locked", "task"), False),
-        **{"grade_id": grade_id, "schema_version": 3, **roles},
-        **({} if points is None else {"points": points}),
-    }
-    return cell
+    room = Classroom(root)
+    room.write_source(_source_notebook())
+    room.release()
+    made_up = SyntheticClass(
+        *(root / step / LAB / f"{LAB}.ipynb" for step in ("source", "release"))
+    )
+    write_zip(root / "download.zip", _submissions(made_up))
+    write_roster(root, ROSTER)
+    with contextlib.chdir(root):
+        room.closing_words = run("grade", LAB, "--from", "download.zip", "--roster", "class.csv")
+    return room
 
 
 def _source_notebook():
-    cells = [_role(new_code_cell("import numpy as np\nimport course"), "setup", locked=True)]
+    cells = [role(new_code_cell("import numpy as np\nimport course"), "setup", locked=True)]
     for exercise, name, body in [
         (RELU, "relu", "np.maximum(z, 0)"),
         (SIGMOID, "sigmoid", "np.exp(-np.logaddexp(0, -z))"),
@@ -127,14 +68,14 @@ def _source_notebook():
         points = find_exercise(exercise).points
         cells += [
             new_markdown_cell(f"### Exercise: {name}"),
-            _role(new_code_cell(answer), f"{exercise}-answer", solution=True),
-            _role(new_code_cell(hidden + check), exercise, points, grade=True, locked=True),
+            role(new_code_cell(answer), f"{exercise}-answer", solution=True),
+            role(new_code_cell(hidden + check), exercise, points, grade=True, locked=True),
         ]
     scheme = "=== BEGIN MARK SCHEME ===\nMARK-SCHEME\n=== END MARK SCHEME ==="
     prompt = f"### Exercise: explain\n\nWhy is $W_2 W_1 x$ not enough?\n\n{scheme}"
     cells += [
-        _role(new_markdown_cell(prompt), "prompt", 0, task=True, locked=True),
-        _role(new_markdown_cell("MODEL-ANSWER"), WRITTEN, 3, grade=True, solution=True),
+        role(new_markdown_cell(prompt), "prompt", 0, task=True, locked=True),
+        role(new_markdown_cell("MODEL-ANSWER"), WRITTEN, 3, grade=True, solution=True),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
