@@ -1,11 +1,17 @@
+import sys
 import tempfile
 
+import absl.logging
 import nbval.plugin
 import pytest
 from nbval.kernel import RunningKernel
 
 import course  # noqa: F401 - sets TensorFlow's environment before any test imports it
 from course.checking.result import RECORD_MIME_TYPE
+
+# Any Jupyter application that starts closes the log handlers, and this one would close pytest's
+# own stream with it.
+absl.logging.get_absl_handler().python_handler.setStream(sys.__stderr__)
 
 
 def pytest_configure(config):

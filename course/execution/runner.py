@@ -135,6 +135,8 @@ class _Runner:
         self._history.append((definitions_in(step.source) if reply.trouble else joined(ran), False))
         if reply.trouble or "failures" not in reply.content:
             return unmarked(step, f"answer {reply.trouble or 'stopped its test'}")
+        if reply.content.get("value") in ("False", "np.False_"):
+            self._flag(f"{step.label} ended in False, which passes, as it does in nbgrader.")
         return mark_test(step, reply.content, run, self._cell_runs.get(step.answer))
 
     def _run_cell(self, step: Step) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from jupyter_core.paths import jupyter_data_dir
 from nbformat.sign import NotebookNotary
 
 from course.cells import give_ids, is_locked, marks_of, text_digest, texts_of
@@ -124,7 +123,7 @@ def _as_file(notebook: nbformat.NotebookNode) -> bytes:
 def _as_trusted_as(old: bytes, notebook: nbformat.NotebookNode) -> bytes:
     """The notebook's file. Jupyter would strip the saved cards of a file that it has not signed."""
     new = _as_file(notebook)
-    notary = NotebookNotary(data_dir=jupyter_data_dir())
+    notary = NotebookNotary()
     # No signature can be worked out for half of an emoji, so Jupyter has none for it either.
     with contextlib.closing(notary.store), contextlib.suppress(UnicodeError):
         if notary.check_signature(_read(old)):

@@ -156,5 +156,7 @@ def test_a_lost_scheduler_is_named_and_a_rerun_goes_on(tmp_path, monkeypatch, ca
 
 
 def test_a_bad_address_is_named(tmp_path):
+    room = Classroom(tmp_path)
+    room.submit("ana", Work())
     with pytest.raises(CourseError, match="No Dask scheduler answers at nonsense://"):
-        Classroom(tmp_path).grade(scheduler="nonsense://127.0.0.1")
+        room.grade(scheduler="nonsense://127.0.0.1")

@@ -5,8 +5,10 @@ import shutil
 import nbformat
 import pytest
 
+from course.assignments import assignments_in
 from course.cli import main
 from course.execution import moved_names
+from course.student import check_command
 from course.student.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
@@ -64,8 +66,10 @@ def test_it_gets_its_marks_with_no_repair_or_flag_and_no_old_cell_runs(room):
 def test_course_check_points_to_the_update_and_the_update_adds_them(
     room, tmp_path, monkeypatch, capsys
 ):
-    for module in ("course.execution.trial", "course.student.workspace"):
-        monkeypatch.setattr(f"{module}.RELEASE", room.root / "release")
+    monkeypatch.setattr("course.student.workspace.RELEASE", room.root / "release")
+    monkeypatch.setattr(
+        check_command, "assignments_in", lambda: assignments_in(room.root / "release")
+    )
     for variable in ("JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
         monkeypatch.setenv(variable, str(tmp_path / "jupyter"))
     notebook = tmp_path / "work" / ASSIGNMENT / FILE

@@ -106,12 +106,15 @@ def test_changing_the_exercises_regrades_the_class_and_keeps_manual_marks(room):
     assert manual_mark(room.grade(), "student-01") == (3, "Good.", False)
 
 
-def test_a_test_cell_that_leaves_no_record_is_refused(room):
-    source = source_notebook()
-    next(cell for cell in source.cells if cell.id == RELU).source = "relu(1) == 1"
-    room.write_source(source)
-    with pytest.raises(CourseError, match="record"):
+def test_a_test_cell_that_could_not_fail_gives_no_final_mark(room):
+    room.edit_source(RELU, source=f'course.check("{RELU}")\nprint("Done")')
+    with pytest.raises(CourseError, match="must hold only"):
         room.grade()
+    room.edit_source(RELU, source="relu(1) == 1")
+    room.submit("right", Work())
+    room.submit("wrong", Work().answer(RELU, WRONG[RELU]))
+    outcomes = room.grade().outcomes
+    assert not outcomes["right"].flags and "ended in False" in outcomes["wrong"].flags[0]
 
 
 def test_unseeded_code_runs_the_same_way_whatever_the_number_of_jobs(room):

@@ -9,6 +9,7 @@ from course.grading.intake.hand_ins import hand_ins
 from course.grading.intake.records import Records
 from course.grading.marks.gradebook import open_gradebook
 from tests.grading.downloads import MONDAY, write_roster, write_zip
+from tests.notebooks import SOURCE
 
 LAB = "01-neuron"
 NEW_YORK = ZoneInfo("America/New_York")
@@ -18,7 +19,7 @@ class Desk:
     def __init__(self, folder):
         self.outside, self.root = folder, folder / "course"
         self.root.mkdir()
-        self.coursedir = CourseDirectory(root=str(self.root))
+        self.coursedir = CourseDirectory(root=str(self.root), source_directory=str(SOURCE))
 
     @property
     def records(self):

@@ -5,6 +5,7 @@ import re
 from datetime import UTC, datetime
 from types import SimpleNamespace
 
+from course.assignments import find_assignment
 from course.grading.intake.records import Records
 from course.grading.intake.roster import gradebook_roster
 from course.grading.marks.gradebook import open_gradebook
@@ -77,7 +78,12 @@ def exported(desk, table, totals, *options, assignment=LAB):
     """The file and the advice for a class with these totals out of 39, by student."""
     records, roster = Records(desk.root, assignment), desk.roster(assignment)
     sheet = SimpleNamespace(
-        assignment=assignment, out_of=39, records=records, roster=lambda: roster
+        coursedir=desk.coursedir,
+        scheme=SimpleNamespace(assignment=find_assignment(assignment)),
+        assignment=assignment,
+        out_of=39,
+        records=records,
+        roster=lambda: roster,
     )
     with open_gradebook(desk.coursedir) as gradebook:
         students = {student.id: student for student in gradebook_roster(gradebook).students}
