@@ -22,6 +22,7 @@ GROUPS = {
     "endurance": lambda names: labs.measure_endurance(*names),
     "sweeps": lambda _: sweeps.measure(),
     "grading": lambda names: grading.measure(_assignments(names)),
+    "plain": lambda _: grading.measure_plain(),
     "scale": lambda _: grading.scale(),
 }
 

@@ -11,7 +11,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import nbgrader
 import psutil
+from nbgrader.api import Gradebook
 
 from course.assignments import Assignment
 from course.catalogue import lesson_of
@@ -36,6 +38,35 @@ def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     if len(rows) > 1:
         totals = {side: sum(row[side] for row in rows) for side in ("ours", "baseline")}
         yield {"work": f"Grade all {len(rows)}", **totals, "unit": "s"}
+
+
+def measure_plain(students: int = 50) -> list[dict]:
+    """nbgrader's own example, ps1, handed in by copies of its two students."""
+    examples = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
+    with tempfile.TemporaryDirectory() as scratch:
+        root, stock = Path(scratch, "ours"), Path(scratch, "stock")
+        shutil.copytree(examples / "source" / "ps1", root / "source" / "ps1")
+        for number in range(students):
+            work = examples / "submitted" / ("bitdiddle", "hacker")[number % 2]
+            shutil.copytree(work, root / "submitted" / f"student-{number:02}")
+        shutil.copytree(root, stock)
+        shutil.copy(ROOT / "nbgrader_config.py", root)
+        (stock / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
+        for folder in (root, stock):
+            _timed(folder, "nbgrader", "generate_assignment", "ps1")
+
+        ours = _timed(root, "course", "grade", "ps1")
+        running = _timed(stock, "nbgrader", "autograde", "ps1")
+        baseline = running + _timed(stock, "nbgrader", "generate_feedback", "ps1")
+        if _scores(root) != _scores(stock):
+            raise RuntimeError("The marks differ from stock nbgrader's.")
+    note = f"{students} submissions; the same marks; `autograde` alone takes {running:.0f} s"
+    return [{"work": "Grade ps1", "ours": ours, "baseline": baseline, "unit": "s", "note": note}]
+
+
+def _scores(root: Path) -> dict[str, float]:
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}") as gradebook:
+        return {each.student.id: each.score for each in gradebook.assignment_submissions("ps1")}
 
 
 def scale(sizes: Sequence[int] = (30, 100, 300)) -> list[dict]:

@@ -17,6 +17,8 @@ from course.errors import CourseError
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(argv))
+    # jsonschema loads this if it can, which takes 1.5 s, to check a format that no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     work = pkgutil.resolve_name(arguments.pop("work"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.

@@ -187,9 +187,8 @@ class Classroom:
         self.ran = {
             each.student for each in grade(load_course(self.root), self.assignment, **options)
         }
-        outcomes = filter(
-            None, map(Outcome.read, self.root.glob(f"autograded/*/{self.assignment}"))
-        )
+        folders = sorted(self.root.glob(f"autograded/*/{self.assignment}"))
+        outcomes = filter(None, map(Outcome.read, folders))
         self.outcomes = {outcome.student: outcome for outcome in outcomes}
         return self
 
