@@ -12,6 +12,7 @@ from course.grading.nbgrader import (  # noqa: F401 - they wrap nbgrader
     release,
     validate,
 )
+from course.grading.nbgrader.current_imports import UpdateImports
 from course.grading.nbgrader.exchange import configure_exchange
 from course.grading.nbgrader.starters import WriteStarters
 
@@ -21,6 +22,7 @@ def configure(c: Config) -> None:
         WriteStarters if step is ClearSolutions else step
         for step in GenerateAssignment.preprocessors.default()
     ]
+    c.GenerateAssignment.preprocessors.insert(0, UpdateImports)
     put_alembic_on_path()
     c.Grading.enabled = True
     configure_exchange(c)

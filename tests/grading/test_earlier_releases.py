@@ -105,3 +105,14 @@ def test_a_source_in_the_format_before_cell_ids_is_updated_too(tmp_path, monkeyp
     )
     assert nbformat.reads(file.decode(), 4) == second
     assert said == [f"New: Exercise: {RELU}", f"Removed: Exercise: {DENSE}"]
+
+
+def test_an_instructors_source_with_the_first_versions_imports_is_released_and_graded(tmp_path):
+    room, old = Classroom(tmp_path), "from course.figures import neuron as figures"
+    setup = f"{source_notebook().cells[0].source}\n{old}\nprint(figures.__name__)"
+    room.edit_source("setup-imports", source=setup)
+    assert "from course.lessons.neuron import figures" in room.release().cells[0].source
+    room.submit("ana", Work().change("setup-imports", source=setup))
+    outcome = room.grade().outcomes["ana"]
+    assert (outcome.flags, outcome.repairs) == ([], [])
+    assert room.printed("ana") == "course.lessons.neuron.figures\n"
