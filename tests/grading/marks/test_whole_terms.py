@@ -101,6 +101,9 @@ class Term:
         self.room, self.model, self.random = Classroom(root), Model(), random.Random(seed)
         self.now, self.copies, self.seen = START, [], Counter()
         self.room.configure('c.LateSubmissionPlugin.penalty_method = "zero"')
+        self.model.set.remove(added_later := (SIGMOID, ESSAY)[seed % 2])
+        self.publish()
+        self.model.set.add(added_later)
         self.publish()
         self.room.set_due(self.model.due)
         self.enrol()
@@ -161,7 +164,7 @@ class Term:
         if name not in self.model.roster:
             return None
         self.now += timedelta(hours=self.random.randint(1, 60))
-        released, had = self.random.choice(self.copies[-3:])
+        released, had = self.random.choice(self.copies)
         work = Work(released).add(f"handed_in = {str(self.now)!r}")
         wrong = {each for each in sorted(had - {ESSAY}) if self.random.random() < 0.4}
         for each in wrong:
