@@ -154,6 +154,10 @@ def test_honest_work_gets_the_marks_that_stock_nbgrader_gives(room):
     for command in (["generate_assignment", "--force"], ["autograde"]):
         finished = room.stock.nbgrader(*command, "lab")
         assert finished.returncode == 0, finished.stderr
+    for name in NOTEBOOKS:
+        files = (each.root / "release" / "lab" / f"{name}.ipynb" for each in (room, room.stock))
+        ours, theirs = (nbformat.read(file, as_version=4).cells for file in files)
+        assert ours == theirs
     ours, theirs = auto_scores(room), auto_scores(room.stock)
     assert {student: ours[student] for student in theirs} == theirs
     totals = {student: room.rows[student]["marks_so_far"] for student in theirs}

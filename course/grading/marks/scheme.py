@@ -123,14 +123,19 @@ def _library_versions() -> list[str]:
 
 def _items(template: Template, one_of_several: bool) -> Iterator[Item]:
     """The marked cells in order, each named after the heading above it."""
-    notebook, uses = template.path.stem, Counter[str]()
-    for cell, heading in zip(template.cells, headings_above(template.cells), strict=True):
-        role = marks_of(cell)
-        if role.get("grade") or role.get("task"):
-            name, points = name_of(cell), float(role.get("points", 0))
-            title = name if not heading else f"{heading} ({name})" if uses[heading] else heading
-            uses[heading] += points > 0
-            key = cell_key(notebook, name)
-            if one_of_several:
-                name, title = key, f"{notebook}: {title}"
-            yield Item(key, name, notebook, title, points, is_test(cell))
+    notebook, cells = (
+        template.path.stem,
+        zip(template.cells, headings_above(template.cells), strict=True),
+    )
+    marked = [
+        (c, heading) for c, heading in cells if marks_of(c).get("grade") or marks_of(c).get("task")
+    ]
+    uses = Counter(heading for cell, heading in marked if marks_of(cell).get("points"))
+    for cell, heading in marked:
+        name, key = name_of(cell), cell_key(notebook, name_of(cell))
+        title = name if not heading else f"{heading}, {name}" if uses[heading] > 1 else heading
+        if one_of_several:
+            name, title = key, f"{notebook}: {title}"
+        yield Item(
+            key, name, notebook, title, float(marks_of(cell).get("points", 0)), is_test(cell)
+        )

@@ -3,9 +3,12 @@
 import ast
 import re
 import textwrap
+from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
+
+from course.cells import is_test
 
 STARTER_MARK = "#:"
 FUNCTION_STARTER = "raise NotImplementedError  # replace this line with your code"
@@ -19,12 +22,17 @@ class WriteStarters(ClearSolutions):
 
     In a function the starter raises only when called. At the top of a cell, each name that the
     solution assigns is left as `name = ...`. Lines that begin with `#:` in a solution region are
-    used as its starter instead; that is how a broken run is handed out for repair.
+    used as its starter instead; that is how a broken run is handed out for repair. A notebook with no
+    check is a plain nbgrader one, and keeps nbgrader's stub.
     """
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        self._has_checks = any(is_test(c) and "course.check(" in c.source for c in nb.cells)
+        return super().preprocess(nb, resources)
 
     def _replace_solution_region(self, cell: NotebookNode, language: str) -> bool:
         replaced = 0
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and self._has_checks:
             cell.source, replaced = SOLUTION_REGION.subn(_starter, cell.source)
         return bool(super()._replace_solution_region(cell, language) or replaced)
 

@@ -42,6 +42,7 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     if not path.exists() or made_from.encode() not in path.read_bytes():
         sections = [each for file in graded if entry.marks for each in _sections(file, entry)]
         values = {"title": sheet.title, "entry": entry, "made_from": made_from}
+        values["has_checks"] = bool(sheet.scheme.setting.exercises)
         write_atomically(path, render("feedback.html", sections=sections, **values).encode())
     address_feedback(coursedir, path, sheet.folder(coursedir.submitted_directory, student))
 
