@@ -22,8 +22,9 @@ class WriteStarters(ClearSolutions):
 
     In a function the starter raises only when called. At the top of a cell, each name that the
     solution assigns is left as `name = ...`. Lines that begin with `#:` in a solution region are
-    used as its starter instead; that is how a broken run is handed out for repair. A notebook with no
-    check is a plain nbgrader one, and keeps nbgrader's stub.
+    used as its starter instead; that is how a broken run is handed out for repair.
+
+    A notebook with no check is a plain nbgrader one, and keeps nbgrader's stub.
     """
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
