@@ -1,3 +1,4 @@
+import shutil
 import sys
 import tempfile
 
@@ -20,7 +21,8 @@ def pytest_configure(config):
     config.add_cleanup(scratch.cleanup)
 
     def kernel_in_scratch(name, cwd, **options):
-        return RunningKernel(name, cwd=tempfile.mkdtemp(dir=scratch.name), **options)
+        copy = shutil.copytree(cwd, tempfile.mkdtemp(dir=scratch.name), dirs_exist_ok=True)
+        return RunningKernel(name, cwd=copy, **options)
 
     nbval.plugin.RunningKernel = kernel_in_scratch
 

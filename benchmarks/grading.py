@@ -16,7 +16,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from course.assignments import Assignment
-from course.catalogue import lesson_of
+from course.catalogue import lessons_of
 from course.grading.marks.outcome import Outcome
 from course.grading.synthetic import write_class
 from tests.notebooks import ASSIGNMENTS
@@ -32,7 +32,7 @@ def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     rows = []
     for assignment in assignments:
         # Stock nbgrader takes up to minutes for each notebook that uses Keras.
-        students = 16 if lesson_of(assignment).budget_seconds <= 20 else 3
+        students = 16 if lessons_of(assignment)[0].budget_seconds <= 20 else 3
         rows.append(_measure_one(assignment.id, students))
         yield rows[-1]
     if len(rows) > 1:

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from course.catalogue import lesson_of
+from course.catalogue import lessons_of
 from tests.notebooks import ASSIGNMENTS, SOURCE, is_check
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
@@ -34,7 +34,9 @@ def measure_start_up():
 def measure_notebooks(assignments=ASSIGNMENTS):
     for assignment in assignments:
         seconds, megabytes, checks = _run(assignment)
-        note = f"budget {lesson_of(assignment).budget_seconds} s; peak memory {megabytes:.0f} MB"
+        note = (
+            f"budget {lessons_of(assignment)[0].budget_seconds} s; peak memory {megabytes:.0f} MB"
+        )
         yield {"work": f"Run {assignment.id}", "ours": seconds, "unit": "s", "note": note}
         slow = ", ".join(f"{name} {ms:.0f}" for name, ms in checks.items() if ms > 200)
         yield {

@@ -14,9 +14,10 @@ import numpy as np
 import pandas as pd
 
 from course.assignments import find_assignment
+from course.authoring.solutions import run_code
 from course.data import aerial
 from course.lessons.final_project.caption_scores import caption_scores
-from tests.notebooks import code_cells, grade_id, is_check, run_code, tags, with_seed
+from tests.notebooks import code_cells, grade_id, is_check, tags, with_seed
 
 
 def solve(source, seed):

@@ -11,12 +11,13 @@ import tempfile
 import time
 
 from course.assignments import find_assignment
+from course.authoring.solutions import run_code
 from course.catalogue import find_exercise
 from course.checking.card import card_text
 from course.checking.judge import judge
 from course.checking.latest import remember
 from tests.lessons import answers_for
-from tests.notebooks import ASSIGNMENTS, code_cells, grade_id, is_check, run_code, tags, with_seed
+from tests.notebooks import ASSIGNMENTS, code_cells, grade_id, is_check, tags, with_seed
 
 
 def run_once(assignment, seed):

@@ -21,6 +21,8 @@ _HOMES = {
     "check": "course.student.checks",
     "hint": "course.student.checks",
     "passed": "course.student.checks",
+    "stand_in": "course.student.checks",
+    "reviewing": "course.student.schedule",
     "lab": "course.student.open_lab",
     "show": "course.figures",
     "feynman": "course.student.feynman",

@@ -2,7 +2,6 @@
 
 import difflib
 import pkgutil
-import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -12,8 +11,7 @@ from traceback import walk_tb
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from course.assignments import Assignment, assignments_in
-from course.cells import is_check, name_of
+from course.assignments import Assignment
 from course.checking import Drill, Exercise
 from course.errors import CourseError
 from course.lesson import Lesson, Reflection
@@ -29,8 +27,24 @@ LESSON_FILE = "lesson.py"
 @cache
 def built_in_lessons() -> dict[str, Lesson]:
     """The lessons that come with the course, each by its topic: the name of its folder."""
-    topics = (module.name for module in pkgutil.iter_modules(import_module(BUILT_IN).__path__))
-    return {topic: import_module(f"{BUILT_IN}.{topic}").LESSON for topic in topics}
+    return {topic: _built_in(topic) for topic in _topics()}
+
+
+@cache
+def _topics() -> dict[str, bytes]:
+    """Each built-in lesson's topic, and the text of the code that declares its parts."""
+    packages = sorted(Path(import_module(BUILT_IN).__path__[0]).glob("*/__init__.py"))
+    return {
+        package.parent.name: b"".join(
+            path.read_bytes() for path in (package, *package.parent.glob("checks/*.py"))
+        )
+        for package in packages
+    }
+
+
+def _built_in(topic: str) -> Lesson:
+    lesson: Lesson = import_module(f"{BUILT_IN}.{topic}").LESSON
+    return lesson
 
 
 def lesson_in(folder: Path) -> Lesson | None:
@@ -50,7 +64,7 @@ def _load(path: Path, name: str) -> Lesson:
     module.__file__, module.__package__, module.__path__ = str(path), name, [str(path.parent)]
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
-    except Exception as error:  # The file is a program, and may raise anything.
+    except (Exception, SystemExit) as error:  # The file is a program, and may raise anything.
         lines = [n for f, n in walk_tb(error.__traceback__) if f.f_globals is vars(module)]
         place = f", line {lines[-1]}" if lines else ""
         raise CourseError(f"{path}{place}: {type(error).__name__}: {error}") from error
@@ -59,41 +73,51 @@ def _load(path: Path, name: str) -> Lesson:
     return lesson
 
 
-def lessons_for(folder: Path = Path()) -> list[Lesson]:
-    """Those that a notebook in `folder` can use: its own first, and then the course's."""
-    return [*filter(None, [lesson_in(folder)]), *built_in_lessons().values()]
+def lessons_for(folder: Path = Path(), wanted: str = "") -> Iterator[Lesson]:
+    """Those that a notebook in `folder` can use: its own first, and then the course's.
+
+    Each is imported only when it is reached, and any that mentions the id `wanted` comes early.
+    """
+    if own := lesson_in(folder):
+        yield own
+    quoted = f'"{wanted}"'.encode()
+    yield from map(_built_in, sorted(_topics(), key=lambda topic: quoted not in _topics()[topic]))
 
 
 def lessons_with(exercises: Collection[str], folder: Path = Path()) -> list[Lesson]:
-    return [each for each in lessons_for(folder) if any(e.id in exercises for e in each.exercises)]
+    lessons = filter(None, [lesson_in(folder), *built_in_lessons().values()])
+    return [each for each in lessons if any(e.id in exercises for e in each.exercises)]
+
+
+def lessons_of(assignment: Assignment) -> list[Lesson]:
+    """Its own lesson, the one that was written for it, and any other that its checks come from."""
+    written_for = (each for each in built_in_lessons().values() if each.assignment == assignment.id)
+    borrowed = lessons_with(assignment.checks, assignment.folder)
+    own = filter(None, [lesson_in(assignment.folder)])
+    return list(dict.fromkeys([*own, *written_for, *borrowed]))
 
 
 def exercises_of(assignment: Assignment) -> Sequence[Exercise]:
     """Those that its notebooks check, in their order."""
-    checks = filter(is_check, assignment.cells())
-    return [find_exercise(name_of(cell), assignment.folder) for cell in checks]
-
-
-def lesson_of(assignment: Assignment) -> Lesson:
-    written_for = (each for each in built_in_lessons().values() if each.assignment == assignment.id)
-    if lesson := lesson_in(assignment.folder) or next(written_for, None):
-        return lesson
-    raise CourseError(f"No lesson was written for {assignment.id}.")
+    return [find_exercise(name, assignment.folder) for name in assignment.checks]
 
 
 def drills_of(assignment: Assignment) -> Sequence[Drill]:
-    return lesson_of(assignment).drills
+    """Its lessons' drills, but for those that only rehearse exercises which it leaves out."""
+    return [
+        drill
+        for lesson in lessons_of(assignment)
+        for drill in lesson.drills
+        if not drill.exercises or assignment.checks.keys() & drill.exercises
+    ]
 
 
-def reflection_of(assignment: Assignment) -> Reflection:
-    reflection = lesson_of(assignment).reflection
-    if reflection is None:
-        raise CourseError(f"{assignment.id} has no Feynman lab: its lesson gives no reflection.")
-    return reflection
+def reflection_of(assignment: Assignment) -> Reflection | None:
+    return next(filter(None, (lesson.reflection for lesson in lessons_of(assignment))), None)
 
 
-def all_exercises() -> Iterator[Exercise]:
-    for lesson in lessons_for():
+def all_exercises(folder: Path = Path()) -> Iterator[Exercise]:
+    for lesson in lessons_for(folder):
         yield from lesson.exercises
 
 
@@ -102,26 +126,23 @@ def all_drills() -> dict[str, Drill]:
 
 
 def find_exercise(exercise_id: str, folder: Path = Path()) -> Exercise:
-    """Look one up by its id, or by the number in its heading, such as "2.4"."""
-    for lesson in lessons_for(folder):
+    for lesson in lessons_for(folder, exercise_id):
         for exercise in lesson.exercises:
             if exercise.id == exercise_id:
-                return exercise
-    for assignment in assignments_in() if re.fullmatch(r"\d+\.\d+", str(exercise_id)) else ():
-        for number, exercise in enumerate(exercises_of(assignment), start=1):
-            if exercise_id == f"{assignment.number}.{number}":
                 return exercise
     raise CourseError(unknown_exercise(exercise_id, folder))
 
 
 def unknown_exercise(exercise_id: str, folder: Path) -> str:
-    known = [exercise.id for lesson in lessons_for(folder) for exercise in lesson.exercises]
+    known = [exercise.id for exercise in all_exercises(folder)]
     similar = difflib.get_close_matches(str(exercise_id), known, 1)
     advice = (
         f'Did you mean "{similar[0]}"?'
         if similar
         else "Give the id from its check cell, in quotes."
     )
+    if not (similar or lesson_in(folder)):
+        advice += f" If it is your instructor's own, its {LESSON_FILE} must be beside the notebook."
     return f"There is no exercise called {exercise_id!r}. {advice}"
 
 

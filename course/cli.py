@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_student_commands(commands)
+    _add_author_commands(commands)
     _add_instructor_commands(commands)
     return parser
 
@@ -78,6 +79,13 @@ def _add_student_commands(commands: Any) -> None:
         "update your notebooks, keeping your work, and open them in JupyterLab",
     )
     start.add_argument("folder", **folder)
+    start.add_argument(
+        "--from",
+        dest="handed_out",
+        type=Path,
+        metavar="FOLDER",
+        help="also take an assignment that your instructor handed out, or a folder of them",
+    )
     start.add_argument("--no-browser", action="store_true", help="print the address instead")
     start.add_argument(
         "--copy-only", action="store_true", help="only copy and update the notebooks"
@@ -97,12 +105,14 @@ def _add_student_commands(commands: Any) -> None:
         "course.student.check_command:check_notebook",
         "run a notebook from a clean kernel and show its marks",
     )
-    check.add_argument("notebook", metavar="NOTEBOOK", help="a notebook file, or a module's number")
+    check.add_argument(
+        "notebook", metavar="NOTEBOOK", help="a notebook file, or an assignment's number or id"
+    )
 
     reset = _command(
         commands,
         "reset",
-        "course.student.workspace:reset",
+        "course.student.reset:reset",
         "get a fresh notebook, and keep the old one",
     )
     reset.add_argument("module", metavar="MODULE", help="its number or its id")
@@ -115,6 +125,24 @@ def _add_student_commands(commands: Any) -> None:
         default="weights",
         choices=["weights", "aerial", "heart-sites"],
         help="what to download (default: weights)",
+    )
+
+
+def _add_author_commands(commands: Any) -> None:
+    new = _command(
+        commands, "new", "course.authoring.new:new", "make a small working assignment in source/"
+    )
+    new.add_argument("name", metavar="NAME", help="its folder and its id, such as 07-dropout")
+
+    verify = _command(
+        commands,
+        "verify",
+        "course.authoring.verify:verify",
+        "run an assignment's solution, starter, and right and wrong answers",
+    )
+    verify.add_argument("assignment", metavar="ASSIGNMENT", help="its number or its id")
+    verify.add_argument(
+        "--seeds", type=int, default=3, metavar="N", help="sets of inputs to try (default: 3)"
     )
 
 

@@ -39,7 +39,7 @@ class Reflection:
 class Lesson:
     """The code behind one assignment.
 
-    Looking up one exercise can load every lesson, so import Keras, pandas and scikit-learn inside
+    The start page loads every lesson, so import Keras, pandas and scikit-learn inside
     the functions that use them, and list them in `preload`.
     """
 

@@ -1,6 +1,5 @@
-"""Running a source notebook's cells in this process, where a test can reach their variables."""
+"""The course's source notebooks, and their cells."""
 
-import linecache
 import re
 from pathlib import Path
 
@@ -8,10 +7,13 @@ import matplotlib
 import nbformat
 
 from course.assignments import assignments_in
+from course.catalogue import built_in_lessons
 
 ROOT = Path(__file__).parent.parent
 SOURCE = ROOT / "source"
-ASSIGNMENTS = assignments_in(SOURCE)
+_BUILT_IN = {lesson.assignment for lesson in built_in_lessons().values()}
+ASSIGNMENTS = [each for each in assignments_in(SOURCE) if each.id in _BUILT_IN]
+"""The course's own. `course verify` tests any that an instructor has added."""
 
 matplotlib.use("Agg")
 
@@ -31,13 +33,6 @@ def is_check(cell):
 
 def tags(cell):
     return set(cell.metadata.get("tags", ()))
-
-
-def run_code(code, namespace):
-    """Execute as a notebook would, leaving the source where tracebacks can find it."""
-    name = f"<cell {hash(code)}>"
-    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-    exec(compile(code, name, "exec"), namespace)
 
 
 def with_seed(code, seed):

@@ -32,8 +32,7 @@ def test_one_file_can_be_a_whole_lesson(tmp_path, monkeypatch):
     assert catalogue.find_exercise("twice-two").title == "Twice two"
     assert catalogue.all_drills()["twice"].title == "Twice"
     assert catalogue.find_lab("doubler").title == "The doubler"
-    with pytest.raises(CourseError, match="has no Feynman lab"):
-        catalogue.reflection_of(Assignment(tmp_path))
+    assert catalogue.reflection_of(Assignment(tmp_path)) is None
 
 
 def test_an_unknown_lab_lists_the_real_ones():

@@ -36,14 +36,15 @@ def git_url():
     return f"git+{ROOT.as_uri()}"
 
 
-def test_the_wheel_holds_the_release_and_the_data_and_no_solution(wheel):
+def test_the_wheel_holds_the_release_and_the_data_and_no_modules_solution(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         for assignment in ASSIGNMENTS:
             packed = archive.read(assignment.notebook(Path("course/release")).as_posix())
             assert packed == assignment.notebook(RELEASE).read_bytes()
         assert {"course/data/files/mnist.npz", "course/data/files/CREDITS.md"} <= set(names)
-        assert not [name for name in names if b"### BEGIN SOLUTION\\n" in archive.read(name)]
+        solved = [name for name in names if b"### BEGIN SOLUTION\\n" in archive.read(name)]
+        assert solved == ["course/authoring/my-assignment/my-assignment.ipynb"]
     assert all(name.startswith(("course/", "keras_course-")) for name in names)
 
 
@@ -65,3 +66,11 @@ def test_an_installed_course_starts_and_a_solved_notebook_passes(origin, request
     assert (work / "start-here.ipynb").exists()
     shutil.copy(ASSIGNMENTS[0].notebook(SOURCE), ASSIGNMENTS[0].notebook(work))
     assert "checks pass" in run(command, "check", "1", cwd=work)
+
+    if origin == "wheel":
+        (own := tmp_path / "own").mkdir()
+        run(command, "new", "week-1", cwd=own)
+        assert {path.name for path in own.rglob("*") if path.is_file()} == {
+            *(".gitignore", "nbgrader_config.py"),
+            *("week-1.ipynb", "lesson.py", "lesson_answers.py"),
+        }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from course.assignments import Assignment
-from course.cells import Cell, is_check, load_notebook, marks_of, name_of, text_digest
+from course.cells import CHECK_CALL, Cell, is_check, load_notebook, marks_of, name_of, text_digest
 from course.errors import CourseError
 from course.execution.saved_notebook import SavedNotebook
 
@@ -30,12 +30,26 @@ def original_of(saved: SavedNotebook, file: Path, among: Iterable[Assignment]) -
 
     def evidence(original: Path) -> tuple[float, int]:
         try:
-            share = likeness(saved, load_notebook(original)["cells"])
+            cells = load_notebook(original)["cells"]
         except CourseError:
-            share = 0
+            return 0, False
+        same_name = original.stem in file.name
+        if not _shares_questions(saved, cells, same_name):
+            return 0, False
         same_folder = original.parent.name == file.absolute().parent.name
-        return share + (original.stem in file.name) / 100, same_folder
+        return likeness(saved, cells) + same_name / 100, same_folder
 
     originals = {path: evidence(path) for each in among for path in each.notebooks}
     best = max(originals, key=originals.__getitem__, default=None)
     return best if best and originals[best][0] else None
+
+
+def _shares_questions(saved: SavedNotebook, cells: Sequence[Cell], same_name: bool) -> bool:
+    """Whether half the questions of the shorter are in both. Any notebook may have our set-up."""
+    questions = [cell for cell in cells if marks_of(cell).get("grade")]
+    theirs = [c for c in saved.cells if c.points is not None or CHECK_CALL.match(c.source)]
+    if not (questions and theirs):
+        answers = [cell for cell in cells if marks_of(cell).get("solution")]
+        return same_name or likeness(saved, questions + answers) > 0
+    shared = round(likeness(saved, questions) * len(questions))
+    return 2 * shared >= min(len(questions), len(theirs))

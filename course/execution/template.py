@@ -59,7 +59,7 @@ class Template:
                 f"The test cell {name!r} of {self.path} must hold only "
                 f'`course.check("{name}")`. Put any other test in a cell of its own.'
             )
-        for lesson in lessons_for(self.path.parent):
+        for lesson in lessons_for(self.path.parent, name):
             if exercise := next((each for each in lesson.exercises if each.id == name), None):
                 self.exercises[name] = exercise
                 self.lessons += [] if lesson in self.lessons else [lesson]

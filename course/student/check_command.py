@@ -5,25 +5,60 @@ from pathlib import Path
 
 from rich.console import Console
 
-from course.assignments import assignments_in, find_assignment
+from course.assignments import choose_assignment
+from course.cells import is_check, is_test, name_of
 from course.checking.card import card_text
 from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.recognition import original_of
-from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template
+from course.execution.statements import statements_in
 from course.execution.trial import Trial, try_notebook
+from course.student.contents import Work, work_in
+from course.student.editions import template_for
 from course.student.workspace import existing_work_folder
 
 
 def check_notebook(notebook: str) -> int:
-    path = Path(notebook)
-    if not path.suffix:
-        path = find_assignment(notebook).notebook(existing_work_folder(None))
-    if not path.is_file():
+    paths = _notebooks_meant_by(notebook)
+    if len(paths) == 1:
+        return int(_is_failing(_check(paths[0])))
+    trials = []
+    for path in paths:
+        print(f"{path.name}\n{'=' * len(path.name)}")
+        try:
+            trials.append(_check(path))
+        except CourseError as error:
+            print(error)
+        print()
+    results = [result for trial in trials for result in trial.results]
+    whole = Trial(results, [answer for trial in trials for answer in trial.written], [], [], [])
+    print(f"In {len(trials)} of {len(paths)} notebooks: {_summary(whole)}")
+    return int(_is_failing(whole) or len(trials) < len(paths))
+
+
+def _notebooks_meant_by(name: str) -> list[Path]:
+    path = Path(name)
+    if path.is_file():
+        return [path]
+    if path.suffix == ".ipynb":
         raise CourseError(f"There is no file {path}.")
+    if name != path.name and (notebooks := Work(path.resolve()).notebooks):
+        return notebooks
+    folder = existing_work_folder(None)
+    return choose_assignment(name, work_in(folder), folder).notebooks
+
+
+def _is_failing(trial: Trial) -> bool:
+    return any(result.status != "right" for result in trial.results)
+
+
+def _check(path: Path) -> Trial:
     with Console().status(f"Running {path.name}, as last saved, from a clean kernel"):
-        trial = try_notebook(path, template_for(path))
+        template = template_for(path)
+        trial = try_notebook(path, template)
+    tests = [cell for cell in template.cells if is_test(cell) and not is_check(cell)]
+    # With its hidden part gone such a test is empty, and anything would pass it.
+    unseen = [name_of(cell) for cell in tests if not statements_in(cell["source"])]
+    trial.results = [result for result in trial.results if result.exercise not in unseen]
     for note in trial.notes:
         print(f"Note: {note}")
     for result in trial.results:
@@ -34,6 +69,10 @@ def check_notebook(notebook: str) -> int:
         state = "still blank" if answer.blank else "written"
         print(f"- {answer.id}: {state}; marked by hand, out of {answer.points:g}")
     print(f"\n{_summary(trial)}")
+    if unseen:
+        print(f"Not counted, since all of their tests are hidden: {', '.join(unseen)}.")
+    if tests:
+        print("Only the tests that you can see were run. Marking may have hidden ones too.")
     if trial.not_in_copy:
         print(
             f"Not counted, since your copy is older than they are: {', '.join(trial.not_in_copy)}. "
@@ -45,21 +84,12 @@ def check_notebook(notebook: str) -> int:
             f"Your notebook uses {name}, which uploading the notebook would leave behind. Copy "
             "what you need from it into a cell, and delete the line that imports or opens it."
         )
-    failing = any(result.status != "right" for result in trial.results)
-    if failing and not left_behind:
+    if _is_failing(trial) and not left_behind:
         print(
             "If one of the others passes in your notebook, it relies on a cell that is unsaved or "
             "deleted. Save, then use Kernel > Restart Kernel and Run All Cells."
         )
-    return int(failing)
-
-
-def template_for(notebook: Path) -> Template:
-    """The released notebook that this one is a copy of."""
-    original = original_of(read_notebook(notebook.read_bytes()), notebook, assignments_in())
-    if original is None:
-        raise CourseError(f"{notebook} is not one of the course's notebooks: it holds no check.")
-    return Template.released(original)
+    return trial
 
 
 def _summary(trial: Trial) -> str:

@@ -1,12 +1,14 @@
-"""`check`, `hint` and `passed`, as a notebook calls them."""
+"""`check`, `hint`, `passed` and `stand_in`, as a notebook calls them."""
 
 import inspect
 import math
 import os
+import re
 from collections import Counter
 from typing import Any
 
 from course.catalogue import find_exercise
+from course.checking import Exercise
 from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import is_usable, remember
@@ -26,7 +28,7 @@ def check(exercise_id: str, points: float | None = None) -> float | None:
     """Mark your answer to an exercise and show the result, out of `points` if they are given."""
     if points is not None and not (isinstance(points, int | float) and 0 <= points < math.inf):
         raise CourseError(f"`points` must be a number, 0 or more, and not {points!r}.")
-    exercise, namespace = find_exercise(exercise_id), _callers_namespace()
+    exercise, namespace = _find(exercise_id), _callers_namespace()
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
         result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
@@ -43,22 +45,20 @@ def check(exercise_id: str, points: float | None = None) -> float | None:
 
 
 def hint(exercise_id: str) -> None:
-    """Show a hint. Each call adds a stronger one."""
-    exercise = find_exercise(exercise_id)
+    """Show a hint. Each call adds a stronger one. It takes an id, or a heading's number."""
+    exercise = _find(exercise_id)
     _hints_seen[exercise.id] += 1
     hints, shown = exercise.hints, exercise.hints[: _hints_seen[exercise.id]]
     lines = [f"Hint {number} of {len(hints)}: {text}" for number, text in enumerate(shown, 1)]
     if len(shown) < len(hints):
         lines.append("Run this cell again for the next one.")
-    show(markup.note_bundle("\n".join(lines)))
+    show(markup.note_bundle("\n".join(lines) or "This exercise has no hints."))
 
 
 def passed(*exercise_ids: str) -> bool:
     """Whether these exercises were right when last checked. If not, say what a cell waits for."""
     waiting = [
-        f'"{exercise.title}"'
-        for exercise in map(find_exercise, exercise_ids)
-        if not is_usable(exercise.id)
+        f'"{exercise.title}"' for exercise in map(_find, exercise_ids) if not is_usable(exercise.id)
     ]
     if waiting:
         names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
@@ -66,6 +66,26 @@ def passed(*exercise_ids: str) -> bool:
         text += "there. Pass those checks, then run it again."
         show(markup.note_bundle(text, markup.GREY))
     return not waiting
+
+
+def stand_in(exercise_id: str, name: str) -> Any:
+    """An exercise's working version of some earlier work. A release that drops that calls this."""
+    return find_exercise(exercise_id).stand_ins[name]
+
+
+def _find(exercise_id: str) -> Exercise:
+    if not re.fullmatch(r"\d+(\.\d+)?", str(exercise_id)):
+        return find_exercise(exercise_id)
+    from course.student.contents import assignments_at_hand
+
+    for assignment in assignments_at_hand():
+        for name, number in assignment.checks.items():
+            if number == str(exercise_id):
+                return find_exercise(name, assignment.folder)
+    raise CourseError(
+        f"No saved notebook has a check under the heading Exercise {exercise_id}. "
+        "Give the id from its check cell, in quotes."
+    )
 
 
 def _save_progress(result: Result) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from course.assignments import find_assignment
+from course.assignments import RELEASE, choose_assignment
 from course.catalogue import reflection_of
+from course.errors import CourseError
 from course.labs.kit.controls import steps
 from course.lesson import Experiment
+from course.student.contents import assignments_at_hand
 from course.student.controls import reveal_after, text, writing_box
 from course.student.progress_file import changing_progress, enclosing_work_folder, read_progress
 from course.student.schedule import reschedule
@@ -18,16 +20,18 @@ from course.support import markup
 
 def feynman(assignment: str) -> None:
     """Open a module's Feynman lab. What you write is kept in your progress file."""
-    display(FeynmanPanel(find_assignment(assignment).id).widget)
+    display(FeynmanPanel(assignment).widget)
 
 
 class FeynmanPanel:
-    def __init__(self, assignment_id: str) -> None:
-        self._assignment_id = assignment_id
+    def __init__(self, name: str) -> None:
+        assignment = choose_assignment(str(name), assignments_at_hand(), RELEASE)
+        if (about := reflection_of(assignment)) is None:
+            raise CourseError(f"{assignment.id} has no Feynman lab: no lesson gives a reflection.")
+        self._assignment_id = assignment.id
         self._folder = enclosing_work_folder()
         self._saved = read_progress(self._folder).notes
         self.boxes: dict[str, widgets.Textarea] = {}
-        about = reflection_of(find_assignment(assignment_id))
         rows = [
             *self._step("sentence", "Say it in one sentence", about.idea, about.sentence),
             *self._step(

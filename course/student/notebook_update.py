@@ -39,18 +39,27 @@ def fresh_page(page: Path, release: str) -> bytes:
     return _as_file(notebook)
 
 
-def updated(content: bytes, original: Path, release: str) -> tuple[bytes, list[str]]:
-    """The student's notebook merged with the released one, and what to tell them about it."""
+def updated(
+    content: bytes, original: Path, release: str, copy_of: Path | None = None
+) -> tuple[bytes, list[str]]:
+    """The student's notebook merged with the released one, and what to tell them about it.
+
+    `copy_of` is the notebook that theirs began as, where the released one does not know of it.
+    """
     saved, notebook, fresh = read_notebook(content), _read(content), _read(original.read_bytes())
     give_ids(fresh)
-    if stamp := stamp_in(fresh):
+    stamp = stamp_in(fresh)
+    copied = stamp_in(notebook).get("cells")
+    if copy_of:
+        copied = texts_of(_read(copy_of.read_bytes()).cells)
+    elif not (stamp or isinstance(copied, dict)):
+        copied = FIRST_PAGES.get(original.name)
+    if stamp and not isinstance(copied, dict):
         earlier = Earlier.read(stamp)
     else:
-        stamp = {"release": release, "cells": texts_of(fresh.cells)}
-        copied = stamp_in(notebook).get("cells")
-        copied = copied if isinstance(copied, dict) else FIRST_PAGES.get(original.name)
         history = {saved.release: copied} if copied else {}
-        earlier = Earlier.read(make_stamp(release, stamp["cells"], history))
+        earlier = Earlier.read(make_stamp(release, texts_of(fresh.cells), history))
+    stamp = stamp or {"release": release, "cells": texts_of(fresh.cells)}
     merged = merge(notebook.cells, saved, fresh.cells, earlier)
     if not merged.recognised:
         raise CourseError("None of its cells is the course's.")

@@ -11,7 +11,9 @@ from course.catalogue import all_drills
 from course.checking import Drill, Wrong
 from course.errors import CourseError
 from course.labs.kit.controls import button
+from course.student.contents import contents_of
 from course.student.controls import say, text
+from course.student.progress_file import enclosing_work_folder
 from course.student.schedule import record_review
 from course.support import markup
 
@@ -33,7 +35,11 @@ FORMS = {
 
 def practice(topic: str | None = None) -> None:
     """Practise with fresh numbers. Choose the topic from the menu, or name it here."""
-    drills = all_drills()
+    folder = enclosing_work_folder()
+    drills = contents_of(folder).drills if folder else all_drills()
+    if not drills:
+        display(markup.note_bundle("None of your assignments has a drill to practise."), raw=True)
+        return
     if topic is not None and topic not in drills:
         raise CourseError(f"There is no topic called {topic!r}. Choose from: {', '.join(drills)}.")
     panel = PracticePanel(list(drills.values()), np.random.default_rng())

@@ -31,8 +31,8 @@ class Progress:
     """What the student wrote in the Feynman labs, keyed by "ASSIGNMENT:STEP"."""
 
 
-def enclosing_work_folder() -> Path | None:
-    here = Path.cwd()
+def enclosing_work_folder(start: Path | None = None) -> Path | None:
+    here = start or Path.cwd()
     return next((f for f in (here, *here.parents) if (f / PROGRESS_FILE).exists()), None)
 
 

@@ -1,28 +1,32 @@
-"""Bringing a work folder up to the installed release.
+"""Bringing a work folder up to the installed release, and to what an instructor handed out.
 
 Most starts have nothing to do, so whatever is slow to load is imported only where it is needed.
 """
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
+from course.assignments import Assignment
 from course.errors import CourseError
 from course.execution.moved_names import with_current_names
 from course.execution.stamp import Earlier, stamp_in
 from course.student.copied_files import CopiedFiles, content_digest
 from course.student.earlier_copies import EARLIER_COPIES, put_away, replace_unless_saved
+from course.student.handouts import files_of, id_of, keep_handout, originals_for, stamp_of
 from course.student.progress_file import REVIEW_FOLDER
 from course.support.files import write_atomically
 
 LOCK_FILE = ".course-update.lock"
-NOT_RELEASED = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
 MOST_TRIES = 3
+DAMAGED = (
+    "It is damaged, and cannot be read as a notebook. Rename it and start again to get a fresh one."
+)
 
 Change = tuple[bytes, list[str]]
 """A file's new content, and what to tell the student about it."""
@@ -33,19 +37,44 @@ class _OtherEdition(CourseError):
         super().__init__("It is from a newer release, or from your instructor's own edition.")
 
 
-def update_folder(folder: Path, release: Path, pages: Path, say: Callable[[str], None]) -> None:
+def update_folder(
+    folder: Path,
+    release: Path,
+    pages: Path,
+    say: Callable[[str], None],
+    handouts: Iterable[Assignment] = (),
+) -> None:
     """Copy in the files that are missing, and update the others without losing any work."""
+    with _taking(handouts, folder, release, say) as originals:
+        files = _files_in(originals.values()) | files_of(pages)
+        _Update(folder, files, release, say).run()
+
+
+def update_assignment(
+    folder: Path, release: Path, handout: Assignment, say: Callable[[str], None]
+) -> None:
+    """The same, for one assignment alone."""
+    with _taking([handout], folder, release, say) as originals:
+        _Update(folder, _files_in([originals[id_of(handout)]]), release, say).run()
+
+
+@contextmanager
+def _taking(
+    handouts: Iterable[Assignment], folder: Path, release: Path, say: Callable[[str], None]
+) -> Iterator[dict[str, Assignment]]:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / LOCK_FILE):
-        _Update(folder, release, pages, say).run()
+        for handout in handouts:
+            if not keep_handout(handout, folder):
+                say(f"Passed over {handout.folder}: you have a later release of it.")
+        yield originals_for(folder, release)
 
 
 class _Update:
     def __init__(
-        self, folder: Path, release: Path, pages: Path, say: Callable[[str], None]
+        self, folder: Path, originals: dict[str, Path], release: Path, say: Callable[[str], None]
     ) -> None:
-        self._folder, self._say = folder, say
-        self._originals = _files_in(release, "*/**/*") | _files_in(pages, "*")
+        self._folder, self._originals, self._release, self._say = folder, originals, release, say
         self._notebooks = {n: p for n, p in self._originals.items() if p.suffix == ".ipynb"}
         self._record = CopiedFiles(folder)
         self._other_editions: set[str] = set()
@@ -56,7 +85,9 @@ class _Update:
         for name, original in self._notebooks.items():
             with self._on_its_own(name):
                 self._notebook(name, original)
-        for name in sorted({*self._originals, *self._record.names()} - self._notebooks.keys()):
+        assignments = set(map(_assignment_of, self._originals))
+        copied = [name for name in self._record.names() if _assignment_of(name) in assignments]
+        for name in sorted({*self._originals, *copied} - self._notebooks.keys()):
             with self._on_its_own(name):
                 self._side_file(name)
         for path in sorted((self._folder / REVIEW_FOLDER).glob("*.ipynb")):
@@ -84,32 +115,35 @@ class _Update:
             self._say(f"Left {name} as it is. {error}")
 
     def _notebook(self, name: str, original: Path) -> None:
-        fresh = original.read_bytes()
-        stamp = stamp_in(_parse(fresh))
-        release = stamp.get("release") or content_digest(fresh)
+        _parse(original.read_bytes(), "The copy that it is updated from is damaged.")
+        if os.path.lexists(self._folder / name):
+            self._change(name, lambda content: self._merged(name, content, original))
+        else:
+            self._copy_in(name, fresh_copy(original))
 
-        def update(content: bytes) -> Change | None:
-            theirs = stamp_in(_parse(content))
-            if theirs.get("release") == release:
-                return _moved_imports(content)
+    def _merged(self, name: str, content: bytes, original: Path) -> Change | None:
+        theirs, stamp = stamp_in(_parse(content)), stamp_of(original)
+        release = stamp.get("release") or content_digest(original.read_bytes())
+        if theirs.get("release") == release:
+            return _moved_imports(content)
+        from course.student.notebook_update import is_another_edition, updated
+
+        stock, earlier = self._release / name, Earlier.read(stamp)
+        has_stock = stock != original and stock.is_file()
+        if theirs:
             # A copy that lists its own cells needs no history to be understood.
-            is_known = not theirs or "cells" in theirs
-            if not (is_known or Earlier.read(stamp).since(theirs["release"])):
-                raise _OtherEdition
-            from course.student.notebook_update import is_another_edition, updated
-
-            if not theirs and stamp and is_another_edition(content, self._notebooks.values()):
+            if "cells" in theirs or earlier.since(theirs["release"]):
+                return updated(content, original, release)
+        elif earlier.releases or not has_stock:
+            known = [*self._notebooks.values(), *[stock] * has_stock]
+            if stamp and is_another_edition(content, known):
                 raise _OtherEdition
             return updated(content, original, release)
-
-        if os.path.lexists(self._folder / name):
-            self._change(name, update)
-        elif stamp:
-            self._copy_in(name, fresh)
-        else:
-            from course.student.notebook_update import fresh_page
-
-            self._copy_in(name, fresh_page(original, release))
+        if not has_stock:
+            raise _OtherEdition
+        # An instructor's edition need not know of the student's release. The installed one does.
+        current, _ = self._merged(name, content, stock) or (content, [])
+        return updated(current, original, release, copy_of=stock)
 
     def _side_file(self, name: str) -> None:
         path, original = self._folder / name, self._originals.get(name)
@@ -166,12 +200,21 @@ class _Update:
         raise CourseError("Another program keeps saving it. Close that, and start again.")
 
 
-def _files_in(folder: Path, pattern: str) -> dict[str, Path]:
-    found = {path.relative_to(folder): path for path in sorted(folder.glob(pattern))}
+def fresh_copy(original: Path) -> bytes:
+    """A notebook as a student first gets it."""
+    content = original.read_bytes()
+    if stamp_of(original):
+        return content
+    from course.student.notebook_update import fresh_page
+
+    return fresh_page(original, content_digest(content))
+
+
+def _files_in(assignments: Iterable[Assignment]) -> dict[str, Path]:
     return {
-        name.as_posix(): path
-        for name, path in found.items()
-        if path.is_file() and NOT_RELEASED.isdisjoint(name.parts)
+        f"{each.id}/{name}": path
+        for each in assignments
+        for name, path in files_of(each.folder).items()
     }
 
 
@@ -179,17 +222,14 @@ def _assignment_of(name: str) -> str:
     return name.partition("/")[0]
 
 
-def _parse(content: bytes) -> dict[str, Any]:
+def _parse(content: bytes, complaint: str = DAMAGED) -> dict[str, Any]:
     try:
         match json.loads(content):
             case {"cells": list()} | {"worksheets": list()} as notebook:
                 return dict(notebook)
     except (ValueError, RecursionError):
         pass
-    raise CourseError(
-        "It is damaged, and cannot be read as a notebook. Rename it and start again to get a "
-        "fresh one."
-    )
+    raise CourseError(complaint)
 
 
 def _moved_imports(content: bytes) -> Change | None:

@@ -1,4 +1,4 @@
-"""The student's work folder: updating it, opening it and resetting a notebook in it."""
+"""The student's work folder: finding it, updating it and opening it."""
 
 import os
 import signal
@@ -7,12 +7,12 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from course.assignments import RELEASE, find_assignment
+from course.assignments import RELEASE
 from course.errors import CourseError
-from course.student.earlier_copies import keep_copy
+from course.student.course_folders import enclosing_course_folder, refuse_overlap
+from course.student.handouts import handouts_in
 from course.student.progress_file import PROGRESS_FILE, create_progress, enclosing_work_folder
 from course.student.update import update_folder
-from course.support.files import write_atomically
 
 PAGES = Path(__file__).parent / "pages"
 JUPYTER_SETTINGS = Path(__file__).parent / "jupyter"
@@ -31,34 +31,25 @@ def existing_work_folder(given: Path | None) -> Path:
     return folder
 
 
-def start(folder: Path | None, no_browser: bool = False, copy_only: bool = False) -> int:
+def start(
+    folder: Path | None,
+    no_browser: bool = False,
+    copy_only: bool = False,
+    handed_out: Path | None = None,
+) -> int:
     folder = work_folder(folder)
-    _refuse_course_folders(folder)
-    update_folder(folder, RELEASE, PAGES, say=print)
+    refuse_overlap(folder)
+    handouts = []
+    if course_folder := enclosing_course_folder(Path.cwd()):
+        handouts += handouts_in(course_folder, folder)
+    if handed_out:
+        if not (named := handouts_in(handed_out, folder)):
+            raise CourseError(f"{handed_out} holds no released notebook, and no folder of them.")
+        handouts += named
+    update_folder(folder, RELEASE, PAGES, print, handouts)
     create_progress(folder)
     print(f"Your work is in {folder}")
     return 0 if copy_only else _open_jupyterlab(folder, no_browser)
-
-
-def reset(module: str, folder: Path | None) -> None:
-    assignment = find_assignment(module)
-    folder = existing_work_folder(folder)
-    notebook = assignment.notebook(folder)
-    fresh = assignment.notebook(RELEASE).read_bytes()
-    if notebook.exists():
-        print(f"Your old notebook is kept as {keep_copy(notebook, folder)}")
-    write_atomically(notebook, fresh)
-    print(f"{notebook} is fresh. If it is open, choose File > Reload Notebook from Disk.")
-
-
-def _refuse_course_folders(folder: Path) -> None:
-    source = RELEASE.resolve().parent / "source"
-    shows_solutions = source.is_dir() and source.is_relative_to(folder)
-    if shows_solutions or any(folder.is_relative_to(own) for own in (source, RELEASE.resolve())):
-        raise CourseError(
-            f"{folder} overlaps the course's own notebooks. Choose a separate folder for your "
-            "work, or leave the folder out to use the default."
-        )
 
 
 def _open_jupyterlab(folder: Path, no_browser: bool) -> int:

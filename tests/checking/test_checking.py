@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 import course
+from course.authoring.solutions import run_code
 from course.catalogue import all_exercises
 from course.checking import Exercise, Mistake, Part, Problem, Wrong, by_hand, choice
 from course.checking.card import card_html, card_text
@@ -19,7 +20,6 @@ from course.checking.latest import remember
 from course.checking.result import RECORD_MIME_TYPE, Result
 from course.errors import CourseError
 from course.student.progress_file import read_progress
-from tests.notebooks import run_code
 
 RELU_FOR_TEN = 'course.check("relu-activation", points=10)'
 

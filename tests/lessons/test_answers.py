@@ -1,36 +1,17 @@
 """Every exercise accepts differently written right answers and diagnoses wrong ones."""
 
 import contextlib
-import textwrap
 
 import pytest
 
+from course.authoring.solutions import Solutions
 from course.catalogue import find_exercise
 from course.checking.card import card_text
 from course.checking.judge import judge
 from tests.lessons import answers_for
-from tests.notebooks import ASSIGNMENTS, code_cells, grade_id, is_check, run_code, tags
+from tests.notebooks import ASSIGNMENTS
 
 UNSEEN_SEED = 20_240_229
-
-
-class Solutions:
-    """A source notebook, run only as far as the exercises asked for so far."""
-
-    def __init__(self, assignment):
-        cells = code_cells(assignment)
-        self.cells = iter(c for c in cells if not is_check(c) and not tags(c) & {"demo", "lab"})
-        self.namespace = {"__name__": "__main__"}
-        self.before = {}
-        self.pending = None
-
-    def namespace_before(self, exercise_id):
-        while f"{exercise_id}-answer" not in self.before:
-            if self.pending:
-                run_code(self.pending.source, self.namespace)
-            self.pending = next(self.cells)
-            self.before[grade_id(self.pending)] = dict(self.namespace)
-        return dict(self.before[f"{exercise_id}-answer"])
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +20,8 @@ def answered(tmp_path_factory):
 
     def answered(assignment, exercise_id, code):
         if assignment not in notebooks:
-            notebooks[assignment] = Solutions(assignment)
-        namespace = notebooks[assignment].namespace_before(exercise_id)
-        run_code(textwrap.dedent(code).strip() + "\n", namespace)
-        return namespace
+            notebooks[assignment] = Solutions(assignment.notebooks[0])
+        return notebooks[assignment].answered(exercise_id, code)
 
     with contextlib.chdir(tmp_path_factory.mktemp("answers")):
         yield answered
@@ -59,6 +38,7 @@ def cases(kind):
         )
         for assignment in ASSIGNMENTS
         for exercise_id, answers in getattr(answers_for(assignment), kind).items()
+        if exercise_id in assignment.checks
         for number, answer in enumerate(answers)
     ]
 

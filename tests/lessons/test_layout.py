@@ -32,25 +32,21 @@ def test_only_a_lessons_own_code_imports_it():
     assert strays == []
 
 
-@pytest.fixture(scope="module")
-def loaded_by_a_look_up():
-    code = (
-        "import sys, course.catalogue as c; c.find_exercise('1.1'); c.lab_names();"
-        "print(*sys.modules)"
-    )
+def loaded_by_a_look_up(topic):
+    exercise = built_in_lessons()[topic].exercises[-1].id
+    code = f"import sys, course.catalogue as c; c.find_exercise({exercise!r}); print(*sys.modules)"
     return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
 
 
-def test_looking_up_an_exercise_loads_no_lab(loaded_by_a_look_up):
-    assert not loaded_by_a_look_up & {"course.labs.kit", "ipywidgets", "matplotlib", "keras"}
-
-
 @each_topic
-def test_a_lesson_preloads_whatever_its_checks_import_late(topic, loaded_by_a_look_up):
+def test_a_look_up_loads_one_lesson_which_preloads_whatever_its_checks_import_late(topic):
     """Grading guards only the modules that were loaded before the student's code ran."""
+    loaded = loaded_by_a_look_up(topic)
+    assert not loaded & {"course.labs.kit", "ipywidgets", "matplotlib", "keras"}
+    assert [each for each in built_in_lessons() if f"course.lessons.{each}" in loaded] == [topic]
     preload = built_in_lessons()[topic].preload
     packages = {name.partition(".")[0] for name in preload} - {"course"}
-    ready = loaded_by_a_look_up | set(preload) | packages
+    ready = loaded | set(preload) | packages
     late = {
         name
         for path in (LESSONS / topic / "checks").glob("*.py")

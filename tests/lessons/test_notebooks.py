@@ -9,12 +9,17 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from course.assignments import RELEASE
-from course.catalogue import all_exercises, drills_of, exercises_of, find_exercise, lab_names
+from course.assignments import RELEASE, find_assignment
+from course.catalogue import all_exercises, drills_of, exercises_of, lab_names, lessons_of
 from course.checking.result import RECORD_MIME_TYPE
 from tests.lessons import answers_for
 from tests.notebooks import ASSIGNMENTS, ROOT, SOURCE, code_cells, grade_id, is_check
 
+AS_SHIPPED = (
+    "The course as it ships has every exercise and lab of a lesson in its notebook, in order and "
+    "at the lesson's points, and other tests rely on that. An edition for your own class need not: "
+    "test it with `course verify`."
+)
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS, ids=lambda each: each.id)
 
 
@@ -50,14 +55,21 @@ def test_release_holds_no_secret_and_no_output(assignment):
 
 
 @each_assignment
+def test_the_lesson_lists_the_notebooks_exercises_with_its_order_points_and_numbers(assignment):
+    checks = [
+        (grade_id(c), c.metadata.nbgrader.points) for c in code_cells(assignment) if is_check(c)
+    ]
+    listed = [(exercise.id, exercise.points) for exercise in lessons_of(assignment)[0].exercises]
+    assert checks == listed, AS_SHIPPED
+    numbers = [f"{assignment.number}.{place}" for place in range(1, len(checks) + 1)]
+    assert list(find_assignment(assignment.id).checks.values()) == numbers
+
+
+@each_assignment
 def test_each_exercise_has_its_two_cells_its_section_and_its_hints(assignment):
     cells, exercises = code_cells(assignment), exercises_of(assignment)
-    checks = [(grade_id(c), c.metadata.nbgrader.points) for c in cells if is_check(c)]
-    assert checks == [(exercise.id, exercise.points) for exercise in exercises]
     text = "\n".join(c.source for c in read(assignment, SOURCE).cells if c.cell_type == "markdown")
     headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-    numbers = re.findall(r"^#+ Exercise (\d+\.\d+)", text, re.MULTILINE)
-    assert [find_exercise(number) for number in numbers[: len(exercises)]] == list(exercises)
     for exercise in exercises:
         assert f"{exercise.id}-answer" in map(grade_id, cells)
         assert any(exercise.section in heading for heading in headings), exercise.section
@@ -85,7 +97,7 @@ def test_ids_are_unique_and_every_lab_is_in_a_lesson():
     ids = [exercise.id for exercise in all_exercises()]
     assert len(ids) == len(set(ids))
     code = "\n".join(cell.source for each in ASSIGNMENTS for cell in code_cells(each))
-    assert sorted(set(re.findall(r'course\.lab\(\s*"([\w-]+)"', code))) == lab_names()
+    assert sorted(set(re.findall(r'course\.lab\(\s*"([\w-]+)"', code))) == lab_names(), AS_SHIPPED
 
 
 @each_assignment

@@ -17,6 +17,7 @@ from course.checking import Wrong
 from course.checking.result import Result
 from course.cli import main
 from course.errors import CourseError
+from course.student.contents import work_in
 from course.student.feynman import FeynmanPanel
 from course.student.practice import PracticePanel
 from course.student.progress_file import (
@@ -26,7 +27,7 @@ from course.student.progress_file import (
     changing_progress,
     read_progress,
 )
-from course.student.review import write_review_notebook
+from course.student.review_notebook import write_review_notebook
 from course.student.schedule import due, record_check, reschedule
 from tests.notebooks import ASSIGNMENTS, SOURCE, code_cells
 
@@ -74,7 +75,8 @@ def test_only_a_review_notebook_moves_a_due_exercise_on(work_folder, exercise):
     record_check(result_of(exercise, "right"))
     assert due(read_progress(work_folder), date.today()) == [key]
 
-    path = write_review_notebook(work_folder, FIRST, [exercise.id], date.today())
+    work = work_in(work_folder)[0]
+    path = write_review_notebook(work, work.notebooks[0], [exercise.id], date.today())
     notebook = nbformat.read(path, as_version=4)
     *_, prompt, answer, check = notebook.cells
     assert "Exercise" in prompt.source and exercise.id in check.source

@@ -24,7 +24,10 @@ from course.grading.source import read_template
 from course.support.digests import digest_of
 
 # These only fetch work or present marks, and run afresh each time. All else may change a result.
-NOT_JUDGING = ("cli.py", "grading/intake", "grading/marks", "grading/pages", "grading/sites")
+NOT_JUDGING = (
+    *("authoring", "cli.py"),
+    *("grading/intake", "grading/marks", "grading/pages", "grading/sites"),
+)
 JUDGING_LIBRARIES = (
     *("ipython", "keras", "keras-hub", "matplotlib", "numpy", "pandas", "pillow"),
     *("sacrebleu", "scikit-learn", "scipy", "tensorflow"),

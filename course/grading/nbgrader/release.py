@@ -17,6 +17,7 @@ from course.grading.course_folder import course_of, folder_for
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.questions import update_questions
 from course.grading.marks.scheme import Scheme
+from course.grading.nbgrader.dropped import require_nothing_lost
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of
 from course.grading.releases import Release
 from course.grading.source import ANSWERS_FILE
@@ -38,6 +39,7 @@ def _generate(converter: GenerateAssignment, _: Stock) -> None:
         converter.notebooks = notebooks
         converter.run_pre_convert_hook()
         scheme = Scheme(coursedir, name)
+        require_nothing_lost(scheme.templates.values())
         # In the course folder, so that moving a file into place needs no room and cannot half fail.
         with tempfile.TemporaryDirectory(prefix=".release-", dir=coursedir.root) as scratch:
             draft = _draft(converter, name, Path(scratch))

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from course.assignments import find_assignment
+from course.authoring.solutions import run_code
 from course.data import heart
 from course.errors import CourseError
 from course.training.sweeps import Refitter
-from tests.notebooks import ROOT, code_cells, grade_id, is_check, run_code
+from tests.notebooks import ROOT, code_cells, grade_id, is_check
 
 SITES = ROOT.parent / "shared/data/outside/heart-sites"
 CELLS = code_cells(find_assignment("5"))

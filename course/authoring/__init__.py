@@ -1,0 +1,1 @@
+"""Making an assignment, and testing it before it is released."""

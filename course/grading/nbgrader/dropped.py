@@ -1,0 +1,97 @@
+"""Mending a notebook from which exercises have been dropped, so that nothing waits for them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from course.catalogue import lessons_with
+from course.cells import Cell, headings_above, is_answer, is_check, load_notebook, name_of
+from course.errors import CourseError
+from course.execution.names import ANY_NAME, BUILT_IN, names_in
+from course.execution.template import Template
+
+PASSED_CALL = re.compile(r"""course\.passed\(((?:\s*["'][\w-]+["']\s*,?)+)\s*\)""")
+GIVEN = """\
+# This edition leaves out the exercise on `{name}`, so here is a working version to use.
+import course
+
+{name} = course.stand_in("{exercise}", "{name}")"""
+
+
+class StandInForDropped(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        nb.cells = nbformat.from_dict(mended(nb.cells, Path(resources["metadata"]["path"])))
+        return nb, resources
+
+
+def mended(cells: Sequence[Cell], folder: Path) -> list[Cell]:
+    """A source notebook's cells, with a stand-in for each lost name that a lesson has one for.
+
+    No `course.passed` is left waiting for a check that the notebook does not have.
+    """
+    checks = [name_of(cell) for cell in cells if is_check(cell)]
+    if not checks:
+        return list(cells)
+    exercises = [each for lesson in lessons_with(checks, folder) for each in lesson.exercises]
+    may_use = {f"{each.id}-answer": each.stand_ins for each in exercises}
+    suppliers = {name: each.id for each in reversed(exercises) for name in each.stand_ins}
+    bound, result = _bound_by(cells), []
+
+    def still_checked(call: re.Match[str]) -> str:
+        awaited = re.findall(r"[\w-]+", call[1])
+        kept = [f'"{name}"' for name in awaited if name in checks]
+        return call[0] if len(kept) == len(awaited) else f"course.passed({', '.join(kept)})"
+
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            wanted = {*names_in(cell["source"]).reads}
+            wanted.update(may_use.get(name_of(cell), ()) if is_answer(cell) else ())
+            for name in sorted(wanted & suppliers.keys() - bound):
+                result.append(_given(name, suppliers[name]))
+                bound.add(name)
+            cell = cell | {"source": PASSED_CALL.sub(still_checked, cell["source"])}
+        result.append(cell)
+    return result
+
+
+def require_nothing_lost(templates: Iterable[Template]) -> None:
+    """Name the cells that use what a dropped exercise defined, where there is no stand-in."""
+    for template in templates:
+        listed = {each.id for lesson in template.lessons for each in lesson.exercises}
+        if listed <= template.exercises.keys():
+            continue
+        cells = load_notebook(template.path)["cells"]
+        bound = _bound_by([*cells, *template.cells]) | BUILT_IN
+        if any(ANY_NAME in names_in(c["source"]).alters for c in cells if c["cell_type"] == "code"):
+            continue
+        needs = [
+            f'  cell {number} ({name_of(cell)}), under "{heading}", uses {", ".join(sorted(lost))}'
+            for number, (cell, heading) in enumerate(
+                zip(cells, headings_above(cells), strict=True), start=1
+            )
+            if cell["cell_type"] == "code" and (lost := names_in(cell["source"]).reads - bound)
+        ]
+        if needs:
+            raise CourseError(
+                f"{template.path} uses names that none of its cells defines any more:\n"
+                + "\n".join(needs)
+                + "\nDelete those cells too, or give the dropped solution in a read-only cell."
+            )
+
+
+def _bound_by(cells: Iterable[Cell]) -> set[str]:
+    code = (cell["source"] for cell in cells if cell["cell_type"] == "code")
+    return {name for source in code for name in names_in(source).binds}
+
+
+def _given(name: str, exercise: str) -> Cell:
+    cell_id = f"setup-given-{name}"[:64]
+    roles = {"grade": False, "solution": False, "task": False, "locked": True}
+    metadata = {"nbgrader": {**roles, "grade_id": cell_id, "schema_version": 3}}
+    source = GIVEN.format(name=name, exercise=exercise)
+    return dict(nbformat.v4.new_code_cell(source, id=cell_id, metadata=metadata))
