@@ -63,6 +63,12 @@ def id_of(handout: Assignment) -> str:
     return str(next(filter(None, names), handout.id))
 
 
+def displaces_an_edition(handout: Assignment, work_folder: Path) -> bool:
+    """Whether the work folder has taken a release of it that this one does not follow from."""
+    kept = Assignment(work_folder / HANDOUTS_FOLDER / id_of(handout))
+    return any(map(stamp_of, kept.notebooks)) and not _knows(handout, kept)
+
+
 def keep_handout(handout: Assignment, work_folder: Path) -> bool:
     """Store it, unless the work folder already has a later release of it."""
     kept = Assignment(work_folder / HANDOUTS_FOLDER / id_of(handout))
@@ -113,10 +119,13 @@ def _require_usable(handout: Assignment, work_folder: Path) -> None:
 
 
 def _is_older(this: Assignment, other: Assignment) -> bool:
-    """Whether the other's notebooks know of this one's, and not the other way round."""
+    return _knows(other, this) and not _knows(this, other)
 
-    def knows(later: Path, earlier: Path) -> bool:
-        return Earlier.read(stamp_of(later)).since(stamp_of(earlier).get("release", "")) is not None
 
-    pairs = [(notebook, other.folder / notebook.name) for notebook in this.notebooks]
-    return any(knows(theirs, ours) and not knows(ours, theirs) for ours, theirs in pairs)
+def _knows(later: Assignment, earlier: Assignment) -> bool:
+    """Whether it is the same release as the other, or names that as one before it."""
+    return any(
+        Earlier.read(stamp_of(later.folder / notebook.name)).since(stamp["release"])
+        for notebook in earlier.notebooks
+        if (stamp := stamp_of(notebook))
+    )

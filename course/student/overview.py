@@ -55,7 +55,7 @@ def _standing(unit: Unit, saved: Progress) -> tuple[int, int, str]:
 
 def _advice(contents: Contents, saved: Progress) -> list[str]:
     troubles = [
-        f"{unit.work.id}: {unit.trouble} `course reset {unit.work.id}` gives you fresh files."
+        f"{unit.work.id}: {unit.trouble} Rename a damaged file, and `course start` replaces it."
         for unit in contents.units
         if unit.trouble
     ]

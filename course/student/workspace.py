@@ -10,7 +10,7 @@ from pathlib import Path
 from course.assignments import RELEASE
 from course.errors import CourseError
 from course.student.course_folders import enclosing_course_folder, refuse_overlap
-from course.student.handouts import handouts_in
+from course.student.handouts import displaces_an_edition, handouts_in
 from course.student.progress_file import PROGRESS_FILE, create_progress, enclosing_work_folder
 from course.student.update import update_folder
 
@@ -41,7 +41,12 @@ def start(
     refuse_overlap(folder)
     handouts = []
     if course_folder := enclosing_course_folder(Path.cwd()):
-        handouts += handouts_in(course_folder, folder)
+        # It may be a student's download of the course, and not their instructor's.
+        for handout in handouts_in(course_folder, folder):
+            if displaces_an_edition(handout, folder):
+                print(f"Kept your own edition of {handout.id}, and passed over {handout.folder}")
+            else:
+                handouts.append(handout)
     if handed_out:
         if not (named := handouts_in(handed_out, folder)):
             raise CourseError(f"{handed_out} holds no released notebook, and no folder of them.")

@@ -87,6 +87,8 @@ def test_a_student_takes_it_finishes_it_and_is_graded(edition, tmp_path):
     assert "Removed: Exercise 1.5: ReLU" in said
     taken = module_in(work).read_bytes()
     assert start(work)[1] == f"Your work is in {work}\n" and module_in(work).read_bytes() == taken
+    shutil.copytree(RELEASE, module_one(tmp_path / "download").root / "release")
+    assert "Kept your own" in course_command(tmp_path / "download", "start", work, "--copy-only")[1]
     with editing(module_in(work)) as draft:
         [kept] = [cell for cell in draft.cells if MINE in cell.source]
         draft.delete(kept.id)

@@ -69,7 +69,7 @@ def test_hints_progress_practice_and_review_use_its_own_lesson(work):
     assert (progress.reviews[f"exercise:{LEAKY}"].successes, progress.scores[LEAKY]) == (1, 0)
 
 
-def test_broken_files_and_old_records_hide_nothing_else_and_reset_mends_them(work):
+def test_broken_files_and_old_records_hide_nothing_else_and_can_be_mended(work):
     gone = {key: Review("2020-01-01") for key in ("exercise:gone", "drill:gone", "recall:gone")}
     with changing_progress(work) as progress:
         progress.scores, progress.reviews = {"gone": 1, "row-totals": 1}, dict(gone)
@@ -81,9 +81,10 @@ def test_broken_files_and_old_records_hide_nothing_else_and_reset_mends_them(wor
     with contextlib.chdir(work):
         for tool in (course.progress, course.review, course.practice):
             tool()
-    for name in (NAME, "03-keras"):
-        assert f"`course reset {name}`" in said and course_command(work, "reset", name)[0] == 0
-    assert "course reset" not in course_command(work, "progress")[1]
+    notebook_in(work, "03-keras").rename(notebook_in(work, "03-keras").with_stem("old"))
+    start(work)
+    assert course_command(work, "reset", NAME)[0] == 0
+    assert "damaged" in said and "damaged" not in course_command(work, "progress")[1]
     assert read_progress(work).reviews == gone
 
 
