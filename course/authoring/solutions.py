@@ -9,6 +9,7 @@ from typing import Any
 
 from course.cells import Cell, is_optional, is_test, load_notebook, name_of
 from course.errors import CourseError
+from course.execution.moved_names import with_current_names
 from course.grading.nbgrader.dropped import mended
 
 Namespace = dict[str, Any]
@@ -39,9 +40,11 @@ class Solutions:
 
 
 def code_cells(notebook: Path) -> list[Cell]:
-    """With their solutions, and with what a release supplies for dropped exercises."""
+    """With their solutions, and with the imports and stand-ins that a release would have."""
     cells = mended(load_notebook(notebook)["cells"], notebook.parent)
-    return [cell for cell in cells if cell["cell_type"] == "code"]
+    code = [cell for cell in cells if cell["cell_type"] == "code"]
+    sources = with_current_names(cell["source"] for cell in code)
+    return [cell | {"source": source} for cell, source in zip(code, sources, strict=True)]
 
 
 def run_code(code: str, namespace: Namespace) -> None:
