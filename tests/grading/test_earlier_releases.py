@@ -5,10 +5,9 @@ import shutil
 import nbformat
 import pytest
 
-from course.assignments import assignments_in
 from course.cli import main
 from course.execution import moved_names
-from course.student import check_command
+from course.student import editions, handouts
 from course.student.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
@@ -68,7 +67,7 @@ def test_course_check_points_to_the_update_and_the_update_adds_them(
 ):
     monkeypatch.setattr("course.student.workspace.RELEASE", room.root / "release")
     monkeypatch.setattr(
-        check_command, "assignments_in", lambda: assignments_in(room.root / "release")
+        editions, "originals_for", lambda work: handouts.originals_for(work, room.root / "release")
     )
     for variable in ("JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
         monkeypatch.setenv(variable, str(tmp_path / "jupyter"))

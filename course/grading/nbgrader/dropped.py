@@ -12,7 +12,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from course.catalogue import lessons_with
 from course.cells import Cell, headings_above, is_answer, is_check, load_notebook, name_of
 from course.errors import CourseError
-from course.execution.names import ANY_NAME, BUILT_IN, names_in
+from course.execution.names import ANY_NAME, BUILT_IN, WORD, names_in
 from course.execution.template import Template
 
 PASSED_CALL = re.compile(r"""course\.passed\(((?:\s*["'][\w-]+["']\s*,?)+)\s*\)""")
@@ -38,7 +38,9 @@ def mended(cells: Sequence[Cell], folder: Path) -> list[Cell]:
     if not checks:
         return list(cells)
     exercises = [each for lesson in lessons_with(checks, folder) for each in lesson.exercises]
-    may_use = {f"{each.id}-answer": each.stand_ins for each in exercises}
+    # A task may offer an earlier function that our own solution does without.
+    words = {word for cell in cells for word in WORD.findall(cell["source"])}
+    may_use = {f"{each.id}-answer": each.stand_ins.keys() & words for each in exercises}
     suppliers = {name: each.id for each in reversed(exercises) for name in each.stand_ins}
     bound, result = _bound_by(cells), []
 
