@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +67,19 @@ def is_evidence(cell: Cell) -> bool:
 def name_of(cell: Cell) -> str:
     """What the gradebook calls the cell. An editor may have given it another notebook id."""
     return str(marks_of(cell).get("grade_id") or cell["id"])
+
+
+def answer_cells(cells: Sequence[Cell]) -> dict[str, str]:
+    """For each test, the answer that it is of: `ID-answer`, or else the nearest code above."""
+    names, nearest, answers = {name_of(cell) for cell in cells if is_answer(cell)}, "", {}
+    for cell in cells:
+        if is_answer(cell) and cell["cell_type"] == "code":
+            nearest = name_of(cell)
+        elif is_test(cell):
+            own = f"{name_of(cell)}-answer"
+            if answer := own if own in names else nearest:
+                answers[name_of(cell)] = answer
+    return answers
 
 
 def text_digest(source: str) -> str:

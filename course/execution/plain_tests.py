@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from course.checking.crashes import UNKNOWN_CRASH
 from course.checking.failed_cells import Failure, caused_by
 from course.checking.result import Result
 from course.execution.dataflow import CellRun
@@ -50,4 +51,7 @@ def _failed(step: Step, blank: Result, failure: Failure) -> Result:
     result = replace(caused_by(blank, failure), next_step="")
     if kind == "AssertionError":
         result = replace(result, status="wrong", mistake="wrong-value", likely=FAILED)
-    return result if shown else replace(result, cause=f"{kind} in a hidden test")
+    if shown:
+        return result
+    likely = FAILED if result.mistake == UNKNOWN_CRASH.id else result.likely
+    return replace(result, cause=f"{kind} in a hidden test", likely=likely)

@@ -6,7 +6,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
-from course.cells import is_answer, is_check, is_locked, is_optional, is_test, marks_of, name_of
+from course.cells import (
+    answer_cells,
+    is_check,
+    is_locked,
+    is_optional,
+    is_test,
+    marks_of,
+    name_of,
+)
 from course.checking.result import Result
 from course.execution.job import Step
 from course.execution.names import names_in
@@ -36,14 +44,14 @@ def plan(
         for index, cell in enumerate(cells)
         if cell.content.cell_type == "code"
     }
-    steps, last_answer = [], ""
+    steps, answers = [], answer_cells(template.cells)
     for index in _running(cells, sources):
         cell, original = cells[index], cells[index].original
         name = cell_id(cell, index + 1)
         step = Step("added", name, _label(cell, index), sources[index], by_student=True)
         if original and is_check(original):
             exercise = template.exercises[name]
-            starter = names_in(starters.get(answer := f"{name}-answer", ""))
+            starter = names_in(starters.get(answer := answers.get(name, ""), ""))
             step = Step(
                 "check",
                 name,
@@ -65,7 +73,7 @@ def plan(
             step = replace(
                 step,
                 kind="test",
-                answer=last_answer,
+                answer=answers.get(name, ""),
                 by_student=False,
                 blank=Result(name, name, "not attempted", 0, 1),
                 shown=original["source"],
@@ -74,7 +82,6 @@ def plan(
         elif original:
             kind: Literal["setup", "given"] = "setup" if is_locked(original) else "given"
             step = replace(step, kind=kind, by_student=not cell.unchanged)
-            last_answer = name if is_answer(original) else last_answer
         steps.append(step)
     return steps
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from course.cells import answer_cells
 from course.execution.job import Job
 from course.execution.plan import plan, prying
 from course.execution.repair import Placed, repair
@@ -40,7 +41,11 @@ def prepare(
     steps = plan(repaired.cells, template, secret, saved.shown_right)
     laid, moved = lay_out([step.source for step in steps], files | template.files)
     job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
-    # A student who has written the answer to a newer exercise is marked on it.
-    caught_up = set(newer) - repaired.not_in_copy
-    lacking = frozenset(name for name in repaired.not_in_copy if f"{name}-answer" not in caught_up)
+    lacking = _lacking(template, repaired.not_in_copy)
     return Prepared(repaired.cells, job, repairs, flags, lacking)
+
+
+def _lacking(template: Template, absent: frozenset[str]) -> frozenset[str]:
+    """A new test of an answer that the copy does have is not a new exercise."""
+    answers = answer_cells(template.cells)
+    return frozenset(name for name in absent if answers.get(name, name) in absent)

@@ -71,7 +71,9 @@ class _Mender:
         recognised = not exercises or any(name_of(cell) in self._found for cell in exercises)
         for index, original in enumerate(self._template):
             if is_answer(original):
-                self._find_answer(index)
+                # No other cell is the answer to a question that the student never saw.
+                if name_of(original) not in self._newer:
+                    self._find_answer(index)
                 self._join_written_answer(index)
         not_in_copy = self._newer - set(self._found)
         for index, original in enumerate(self._template):
@@ -157,7 +159,8 @@ class _Mender:
 
     def _stray_prose(self, index: int) -> list[Placed]:
         nearby = self._cells[self._after_previous(index) : self._before_next(index)]
-        return [cell for cell in nearby if cell.original is None and _is_prose(cell.content)]
+        own = (cell for cell in nearby if cell.original is None and cell.content.points is None)
+        return [cell for cell in own if _is_prose(cell.content)]
 
     def _stray_code(self, index: int, starter: Placed | None) -> list[Placed]:
         names = names_in(self._template[index]["source"])
@@ -237,3 +240,21 @@ def _same(content: Submitted, original: Cell) -> bool:
 def _listed(names: list[str]) -> str:
     more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
     return ", ".join(names[:MOST_NAMED]) + more
+
+
+def blank_answers(cells: list[Placed]) -> list[str]:
+    """The untouched answers, but for any that may have been written somewhere else instead."""
+    own = [
+        cell
+        for cell in cells
+        if not cell.unchanged and not (cell.original and is_answer(cell.original))
+    ]
+    other_prose = any(c.content.cell_type != "code" and c.content.source.strip() for c in own)
+    blank = []
+    for index, cell in enumerate(cells):
+        if cell.original and is_answer(cell.original) and cell.unchanged:
+            beside = cells[max(index - 1, 0) : index + 2]
+            elsewhere = any(each in own and each.content.source.strip() for each in beside)
+            if not (elsewhere or (other_prose and cell.content.cell_type != "code")):
+                blank.append(name_of(cell.original))
+    return blank

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from course.cells import is_answer, is_test, marks_of, name_of
+from course.cells import is_test, marks_of, name_of
 from course.errors import CourseError
 from course.execution.evidence import with_evidence
 from course.execution.job import Job, Run
 from course.execution.preparation import prepare
 from course.execution.recognition import likeness
-from course.execution.repair import Placed, repair
+from course.execution.repair import Placed, blank_answers, repair
 from course.execution.saved_notebook import SavedNotebook, Submitted, read_notebook
 from course.grading.graded_notebook import graded_notebook
 from course.grading.intake.hand_ins import HandIn
@@ -67,24 +67,13 @@ class Paper:
         return Graded(outcome, notebooks, self._content(), self._attempt, self._submission)
 
     def _match_files(self) -> dict[str, str]:
-        """Which file is which of the assignment's notebooks: by its name, or else by its cells."""
+        """Which file is which of the assignment's notebooks."""
         templates, spare = self._scheme.templates, list(self._submission.notebooks)
         if len(templates) == 1:
             return dict(zip(templates, spare, strict=False))
+        fits = {(name, file): self._fit(name, file) for name in templates for file in spare}
         files: dict[str, str] = {}
-        for file in list(spare):
-            if (stem := PurePosixPath(file).stem) in templates.keys() - files.keys():
-                files[stem] = spare.pop(spare.index(file))
-        fits = {
-            (notebook, file): likeness(self._saved[file], template.cells)
-            if file in self._saved
-            else LEAST_LIKENESS * (notebook in file)
-            for notebook, template in templates.items()
-            for file in spare
-        }
-        for notebook, file in sorted(
-            fits, key=lambda pair: (fits[pair], pair[0] in pair[1]), reverse=True
-        ):
+        for notebook, file in sorted(fits, key=fits.__getitem__, reverse=True):
             if file in spare and notebook not in files and fits[notebook, file]:
                 files[notebook] = spare.pop(spare.index(file))
         for (notebook, file), fit in fits.items():
@@ -93,6 +82,14 @@ class Paper:
                     notebook, [f"Several copies came: graded {files[notebook]!r}, not {file!r}."]
                 )
         return files
+
+    def _fit(self, notebook: str, file: str) -> float:
+        """Its cells count for more than its name, since two files' names may have been swapped."""
+        exact, named = PurePosixPath(file).stem == notebook, notebook in file
+        if file not in self._saved:
+            return LEAST_LIKENESS * (exact + named)
+        share = likeness(self._saved[file], self._scheme.templates[notebook].cells)
+        return share + LEAST_LIKENESS * exact + named / 100
 
     def _prepare(self, notebook: str, file: str) -> None:
         scheme, outcome, own = self._scheme, self._outcome, self._submission.files
@@ -105,11 +102,7 @@ class Paper:
         prepared = prepare(saved, own, template, scheme.secret, origin.newer)
         self.jobs[notebook], self._cells[notebook] = with_evidence(prepared, template)
         outcome.files.append(file)
-        outcome.blank += [
-            cell_key(notebook, name_of(cell.original))
-            for cell in prepared.cells
-            if cell.original and is_answer(cell.original) and cell.unchanged
-        ]
+        outcome.blank += [cell_key(notebook, name) for name in blank_answers(prepared.cells)]
         self._say(notebook, prepared.flags, prepared.repairs)
         lacking = {cell_key(notebook, name) for name in prepared.not_in_copy}
         excused = [item for item in scheme.items if item.key in lacking]
@@ -136,7 +129,10 @@ class Paper:
         elif none_ran or any(
             item.notebook == notebook and item.out_of for item in self._scheme.items
         ):
-            self._say(notebook, [why])
+            student, assignment = self._outcome.student, self._outcome.assignment
+            earlier = f"intake/{assignment}/earlier/{student}/"
+            advice = f" If an attempt in {earlier} has it, copy it in beside the others."
+            self._say(notebook, [why if file or none_ran else why + advice])
         if not file and not none_ran:
             self._outcome.blank += keys
         notice = Submitted("markdown", f"**Not graded.** {why} Below is the blank notebook.")

@@ -18,7 +18,7 @@ from course.grading.marks.totals import Entry
 from course.grading.pages.rendering import points
 from course.grading.sites.export import Export
 
-LONGEST_REASON = 400
+LONGEST_REASON = 600
 MOST_NAMED = 8
 VERDICT_WORDS = {
     "new": "new",

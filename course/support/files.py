@@ -1,5 +1,6 @@
 """Writing files that must survive a crash."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -25,5 +26,9 @@ def new_file_beside(path: Path) -> Iterator[Path]:
     temporary.touch(exist_ok=False)
     try:
         yield temporary
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            error.filename = str(path)  # A failed write names no file.
+        raise
     finally:
         temporary.unlink(missing_ok=True)

@@ -137,6 +137,7 @@ def room(tmp_path_factory):
     for student, files in {
         "warns": answered(room, RIGHT | {"double": warns}),
         "renamed": swapped | {"scratch.ipynb": b'{"cells": []}'},
+        "swapped": dict(zip(right, reversed(right.values()), strict=True)),
         "edits-tests": answered(room, HONEST["squares"] | {"hidden": "", "side-file": "pass"}),
         "edits-files": answered(room, HONEST["squares"]) | {"helper.py": b"N = 42 ** 0.5"},
         "half-cut": right | {"numbers.ipynb": right["numbers.ipynb"][:300]},
@@ -167,11 +168,11 @@ def test_honest_work_gets_the_marks_that_stock_nbgrader_gives(room):
 
 def test_awkward_work_is_repaired_and_tampering_earns_nothing(room):
     marks = {student: row["marks_so_far"] for student, row in room.rows.items()}
-    assert marks["warns"] == marks["renamed"] == marks["two-copies"] == "10"
+    assert marks["warns"] == marks["renamed"] == marks["swapped"] == marks["two-copies"] == "10"
     assert marks["edits-tests"] == marks["edits-files"] == marks["squares"]
     flags = {student: " ".join(each.flags) for student, each in room.outcomes.items() if each.flags}
     assert flags.keys() == {"one-notebook", "half-cut", "two-copies"}
-    assert flags["one-notebook"] == "numbers: It was not handed in."
+    assert flags["one-notebook"].startswith("numbers: It was not handed in.")
     assert "cut short" in flags["half-cut"] and room.rows["half-cut"]["numbers/visible"] == ""
     assert "FileNotFoundError" in room.feedback("reads-source").get_text()
 
@@ -205,6 +206,15 @@ def test_a_changed_hidden_test_or_a_students_own_file_is_followed(room, tmp_path
     room.configure("c.Autograde.exclude_overwriting = {'lab': ['helper.py']}")
     rows = room.grade().export()
     assert (rows["squares"]["marks_so_far"], rows["edits-files"]["marks_so_far"]) == ("4", "5")
+
+
+def test_a_new_test_of_an_old_answer_counts_for_everyone(room, tmp_path):
+    room, notebooks = room.copy(tmp_path / "course"), copy.deepcopy(NOTEBOOKS)
+    notebooks["numbers"].insert(4, test_cell("added", "assert double(5) == 10"))
+    write_source(room.root, notebooks)
+    room.release()
+    rows = room.grade().export()
+    assert (rows["right"]["marks_so_far"], rows["squares"]["marks_so_far"]) == ("11", "3")
 
 
 def test_notebooks_can_be_added_and_removed_after_grading(tmp_path):

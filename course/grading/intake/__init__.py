@@ -12,13 +12,14 @@ from course.assignments import assignments_in
 from course.errors import CourseError
 from course.grading.course_folder import folder_for, source_folder
 from course.grading.intake.attempts import Verdict, place_latest
-from course.grading.intake.download import Unusable, Upload, open_download, storable_name
-from course.grading.intake.kept import current_attempt, digest_of, write_timestamp
+from course.grading.intake.download import Unusable, Upload, open_download
+from course.grading.intake.kept import current_attempt, write_timestamp
 from course.grading.intake.matching import Match, Matcher
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster, enrol, gradebook_roster, under_existing_ids
 from course.grading.intake.roster_file import read_roster
 from course.grading.intake.terms import note_classes
+from course.grading.intake.unmatched import Unmatched
 from course.grading.intake.worksheet import Standing, in_utc, updated
 from course.grading.marks.gradebook import open_gradebook
 
@@ -69,20 +70,19 @@ def take_in(
         intake, handed_in, records = Intake(), [], Records(root, assignment)
         course = assignments_in(source_folder(coursedir))
         matcher = Matcher(known, bool(roster), assignment, uploads, course)
-        from_moodle = set()
-        for student, matches in _by_student(uploads, matcher, intake, records).items():
+        from_moodle, unmatched = set(), Unmatched(records)
+        for student, matches in _by_student(uploads, matcher, intake, unmatched).items():
             folder = folder_for(coursedir, coursedir.submitted_directory, student, assignment)
             try:
                 intake.verdicts[student] = place_latest(matches, folder, records)
             except Unusable as reason:
-                for match in matches:
-                    _set_aside(match.upload, reason, intake, records)
+                for upload in (match.upload for match in matches):
+                    intake.unmatched.append((upload.path, unmatched.set_aside(upload, reason)))
                 continue
             for match in matches:
                 intake.sources.add(match.source)
                 intake.read_times |= match.submitted is not None
-                if records.unmatched.exists():
-                    _kept_as(match.upload, records).unlink(missing_ok=True)
+                unmatched.taken_in(match.upload)
                 if match.source == "Moodle" and intake.verdicts[student] != "older":
                     from_moodle.add(student)
             canvas_id = next((match.account for match in matches if match.source == "Canvas"), "")
@@ -127,33 +127,13 @@ def _apply_worksheet(
 
 
 def _by_student(
-    uploads: list[Upload], matcher: Matcher, intake: Intake, records: Records
+    uploads: list[Upload], matcher: Matcher, intake: Intake, unmatched: Unmatched
 ) -> dict[str, list[Match]]:
     matches = defaultdict(list)
     for upload in uploads:
         try:
-            match = matcher.match(upload)
-            upload.read()  # One bad file should not hold back the student's others.
+            for match in unmatched.matches(upload, matcher):
+                matches[match.student.id].append(match)
         except Unusable as reason:
-            _set_aside(upload, reason, intake, records)
-        else:
-            matches[match.student.id].append(match)
+            intake.unmatched.append((upload.path, unmatched.set_aside(upload, reason)))
     return matches
-
-
-def _set_aside(upload: Upload, reason: Unusable, intake: Intake, records: Records) -> None:
-    records.unmatched.mkdir(parents=True, exist_ok=True)
-    why = str(reason)
-    try:
-        _kept_as(upload, records).write_bytes(upload.read())
-    except Unusable as unreadable:
-        # A note stands in for the file, so that later runs go on reporting it.
-        why = f"{unreadable}; it is still in the download"
-        note = records.unmatched / storable_name(f"{upload.path}.not-copied")
-        note.write_text(f"{upload.path}: {why}\n", encoding="utf-8")
-    intake.unmatched.append((upload.path, why))
-
-
-def _kept_as(upload: Upload, records: Records) -> Path:
-    digest = digest_of([upload.path.encode(), upload.read()])
-    return records.unmatched / f"{digest}-{storable_name(upload.path)}"

@@ -97,6 +97,26 @@ class Matcher:
             raise Unusable(f"{UNSURE_NAMES}, or give a roster")
         return match
 
+    def match_as(self, upload: Upload, student: Student) -> Match:
+        """The file as this student's. Its name gives the rest, but its number may be a group's."""
+        for depth in range(len(upload.parts)):
+            path = "/".join(upload.parts[depth:])
+            if found := MOODLE.fullmatch(path):
+                account = student.participant
+                return Match(upload, student, "Moodle", "", found["file"], account=account)
+            if found := BLACKBOARD.fullmatch(path):
+                return _from_blackboard(upload, found, student)
+            if (found := CANVAS.fullmatch(path)) and not NAME_AND_DATE.match(path):
+                return _from_canvas(upload, found, student, student.lms_id)
+            if found := CANVAS_ANONYMOUS.fullmatch(path):
+                return Match(
+                    upload, student, "Canvas", "", path, bool(found[1]), None, student.lms_id
+                )
+        return Match(upload, student, PLAIN_FILES, upload.path, upload.path)
+
+    def with_id(self, text: str) -> list[Student]:
+        return [student for student in self._known.with_id(text) if student.id == text]
+
     def _owner(self, folder: tuple[str, ...]) -> Match | None:
         """The match of the notebook in `folder`, if that is one student's own folder."""
         if folder not in self._owners:
@@ -129,9 +149,7 @@ class Matcher:
         if not students and self._is_roster:
             students = {student for student in self._known.with_name(name) if not student.lms_id}
         student = self._one(students, Student(number, last_name=name, lms_id=number))
-        file, serial = found["file"] or found["typed"], int(found["attachment"] or 0)
-        late = bool(found["late"])
-        return Match(upload, student, "Canvas", "", file, late, None, number, serial)
+        return _from_canvas(upload, found, student, number)
 
     def _moodle(self, upload: Upload, found: re.Match[str]) -> Match:
         name, number = found["name"], found["number"]
@@ -163,13 +181,7 @@ class Matcher:
         students = next(filter(None, map(self._known.with_id, endings)), set())
         if len(endings) > 1 and not students and not self._is_roster:
             raise Unusable("underscores hide where the username starts; give a roster")
-        student = self._one(students, Student(words[-1]))
-        try:
-            submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
-        except ValueError as error:
-            raise Unusable(f"{found['time']} is not a time") from error
-        file = found["file"] or "blackboard.txt"
-        return Match(upload, student, "Blackboard", found["time"], file, submitted=submitted)
+        return _from_blackboard(upload, found, self._one(students, Student(words[-1])))
 
     def _plain(self, upload: Upload) -> Match:
         """The student is named by the file, or by a folder above it."""
@@ -235,6 +247,20 @@ class Matcher:
         if not USABLE_ID.fullmatch(newcomer.id):
             raise Unusable("its name does not say whose it is")
         return self._introduced.setdefault(newcomer.id.casefold(), newcomer)
+
+
+def _from_canvas(upload: Upload, found: re.Match[str], student: Student, account: str) -> Match:
+    file, serial = found["file"] or found["typed"], int(found["attachment"] or 0)
+    return Match(upload, student, "Canvas", "", file, bool(found["late"]), None, account, serial)
+
+
+def _from_blackboard(upload: Upload, found: re.Match[str], student: Student) -> Match:
+    try:
+        submitted = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+    except ValueError as error:
+        raise Unusable(f"{found['time']} is not a time") from error
+    file = found["file"] or "blackboard.txt"
+    return Match(upload, student, "Blackboard", found["time"], file, submitted=submitted)
 
 
 def _is_loose(match: Match) -> bool:

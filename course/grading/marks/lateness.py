@@ -26,7 +26,10 @@ class Lateness:
 class LatePolicy:
     """The due date and nbgrader's late-submission plugin, as they are now."""
 
-    def __init__(self, config: Config, due: datetime | None, out_of: float) -> None:
+    def __init__(
+        self, config: Config, assignment: str, due: datetime | None, out_of: float
+    ) -> None:
+        self._assignment = assignment
         penalties = AssignLatePenalties(config=config)
         penalties.init_plugin()
         self._plugin, self._due, self._out_of = penalties.plugin_inst, due, out_of
@@ -51,8 +54,9 @@ class LatePolicy:
             return Lateness(label=label)
         cause = attempt.time_problem or (
             "The site calls it late, and gives no time. Write the time in "
-            f"{attempt.folder / TIMESTAMP_FILE}, as in 2027-03-01 17:00:00 UTC; or remove the "
-            "assignment's due date, and leave penalties to the site."
+            f"{attempt.folder / TIMESTAMP_FILE}, as in 2027-03-01 17:00:00 UTC; or leave "
+            "penalties to the site: "
+            f"`nbgrader db assignment add {self._assignment} --duedate None`."
         )
         return Lateness(label=label, doubt=f"The late penalty cannot be worked out. {cause}")
 

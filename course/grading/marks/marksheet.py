@@ -64,7 +64,7 @@ class Marksheet:
         self.items, self.out_of = [item for item in scheme.items if item.out_of], scheme.out_of
         self.records = Records(Path(coursedir.root), self.assignment)
         due = gradebook.db.scalar(select(api.Assignment.duedate).filter_by(name=self.assignment))
-        self._policy = LatePolicy(coursedir.config, due, self.out_of)
+        self._policy = LatePolicy(coursedir.config, self.assignment, due, self.out_of)
 
     def folder(self, step: str, student: str) -> Path:
         return folder_for(self.coursedir, step, student, self.assignment)
@@ -201,12 +201,25 @@ class Marksheet:
         marks = marks_for(self.scheme, work.outcome, stored)
         penalty = partial(self._policy.penalty, student.id, seconds=lateness.seconds)
         add_up(entry, marks, work.outcome, stored, penalty)
+        if not work.outcome.seal and not stored.ledger.last_basis:
+            _remember(replace(entry, so_far=_as_stored(entry, stored), basis="0.1.0"), stored)
         if stored.ledger.last_basis in ("", entry.basis):
             _remember(entry, stored)
         if work.why_stale:
             return pending
         _copy_to_nbgrader(entry, marks, stored)
         return entry
+
+
+def _as_stored(entry: Entry, stored: Stored) -> float | None:
+    """The mark in nbgrader's own columns, which is the one that 0.1.0 exported."""
+    if entry.so_far is None:
+        return None
+    grades = [grade for grade in stored.grades.values() if not grade.needs_manual_grade]
+    scores = (g.auto_score if g.manual_score is None else g.manual_score for g in grades)
+    earned = sum(score or 0 for score in scores) + sum(g.extra_credit or 0 for g in grades)
+    penalty = sum(each.late_submission_penalty or 0 for each in stored.notebooks.values())
+    return round(max(earned - penalty, 0), 6)
 
 
 def _remember(entry: Entry, stored: Stored) -> None:

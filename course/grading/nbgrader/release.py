@@ -1,6 +1,7 @@
 """`nbgrader generate_assignment`, made to keep the last release until the next one is whole."""
 
 import copy
+import logging
 import shutil
 import tempfile
 from pathlib import Path
@@ -68,8 +69,19 @@ def _draft(converter: GenerateAssignment, name: str, scratch: Path) -> Path:
     drafter = GenerateAssignment(coursedir=coursedir, config=config)
     drafter.log, drafter.no_database, drafter.permissions = converter.log, True, 644
     drafter.preprocessors = [step for step in converter.preprocessors if step is not SaveCells]
-    drafter.start()
+    drafter.log.addFilter(_without_traceback)
+    try:
+        drafter.start()
+    finally:
+        drafter.log.removeFilter(_without_traceback)
     return folder_for(coursedir, scratch.name, ".", name)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """The source has been read already, so what is left to fail is the disk."""
+    if record.getMessage().startswith("Traceback"):
+        record.msg, record.args = record.getMessage().strip().splitlines()[-1], ()
+    return True
 
 
 def _finish(path: Path, scheme: Scheme) -> None:

@@ -105,9 +105,13 @@ def test_a_class_folder_made_by_the_first_release_opens_whole(tmp_path):
     with tarfile.open(Path(__file__).with_name("class-of-0.1.0.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
     room = Classroom(tmp_path)
+    with room.gradebook() as book:  # As if it had charged a penalty that was not due.
+        book.find_submission_notebook(ASSIGNMENT, ASSIGNMENT, "flagged").late_submission_penalty = 2
+        book.db.commit()
     assert set(room.totals().values()) == {None}
 
-    assert "Marks that moved" not in room.course("grade", ASSIGNMENT)
+    moved = room.course("grade", ASSIGNMENT).partition("Needs your attention")[0]
+    assert moved.endswith("─ flagged 9/12 11/12 so far ")
     final = {"marked": 10.5, "cleared": 11, "late": 0, "extended": 11, "twice": 11}
     withheld = dict.fromkeys(["flagged", "unmarked", "truncated", "absent"])
     assert room.totals() == final | withheld

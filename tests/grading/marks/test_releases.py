@@ -17,6 +17,7 @@ from tests.grading.classroom import (
     WRONG,
     Classroom,
     Work,
+    role,
     source_notebook,
 )
 from tests.grading.marks.interruptions import stopped_at
@@ -119,3 +120,13 @@ def test_new_points_for_a_written_answer_make_a_new_release_and_nothing_else_doe
     assert second != first and first.encode() not in released(room)[FILE]
     content, _ = updated(copy, room.root / "release" / ASSIGNMENT / FILE, second)
     assert json.loads(content)["cells"][-1]["metadata"]["nbgrader"]["points"] == 9
+
+
+def test_an_answer_to_a_dropped_question_is_not_taken_for_its_successors(room):
+    source = source_notebook()
+    source.cells[-2].update(id="about-other", source="Describe overfitting.")
+    role(source.cells[-1], "other", 4, grade=True, solution=True).id = "other"
+    room.write_source(source)
+    room.release()
+    row = room.grade().export()["late"]
+    assert (row["total"], row["repairs"]) == ("12", "") and "left out: other" in row["notes"]

@@ -6,6 +6,7 @@ import shutil
 from datetime import timedelta
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from course.cli import main
 from course.execution import fingerprint
@@ -171,6 +172,10 @@ def test_work_that_the_site_calls_late_is_held_until_its_time_is_known(room):
     assert row["total"] == "" and str(stamp) in row["notes"]
     stamp.write_text("2027-03-02 17:00:00 UTC", encoding="utf-8")
     assert room.totals()["103"] == 10.8
+    stamp.unlink()
+    advised = room.export()["103"]["notes"].split("`")[1]
+    assert room.nbgrader(*advised.split()[1:]).returncode == 0
+    assert room.totals()["103"] == 12
 
 
 @pytest.mark.parametrize("maximum", [2, 8])
@@ -194,6 +199,25 @@ def test_a_hand_mark_out_of_range_is_never_final(room, mark):
     room.mark("early", mark)
     row = room.export()["early"]
     assert row["total"] == "" and "not between 0 and 4" in row["notes"]
+
+
+def test_a_written_answer_in_the_wrong_place_is_left_for_the_marker(room):
+    released = room.release()
+    blank = released.cells[-1].source
+    for student in ("blank", "in-the-question", "at-the-top"):
+        work = Work(released).change(ESSAY, source=blank)
+        if student == "in-the-question":
+            work.cell("about-essay").source += "\n\nBecause layers would collapse."
+        if student == "at-the-top":
+            work.cells.insert(0, new_markdown_cell("The essay: layers would collapse."))
+        room.submit(student, work)
+    rows = room.grade().export()
+    assert rows["blank"]["total"] == "8"
+    assert (
+        rows["in-the-question"]["notes"]
+        == rows["at-the-top"]["notes"]
+        == "Awaiting marking: essay."
+    )
 
 
 def test_nbgraders_own_export_agrees(room):
