@@ -5,6 +5,7 @@ parsed arguments as keywords and may return an exit code. It is imported only wh
 """
 
 import argparse
+import errno
 import io
 import pkgutil
 import sys
@@ -25,7 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(work(**arguments) or 0)
     except (CourseError, OSError) as error:
-        print(f"course: {error}", file=sys.stderr)
+        is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+        advice = ". Make room, and run it again: nothing is lost." * is_full
+        print(f"course: {error}{advice}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("course: stopped. Run the same command again to go on.", file=sys.stderr)

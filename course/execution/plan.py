@@ -22,11 +22,11 @@ from course.execution.repair import Placed
 from course.execution.template import Template
 
 # No answer needs these. They are how code would reach the checker's oracles or the grader itself.
-PRYING = re.compile(
+CHECKERS_INSIDES = re.compile(
     r"\bcourse\.(?:catalogue|checking|execution|grading|student)\b"
     r"|\bcourse\.lessons\b.*\b(?:checks|LESSON|EXERCISES|DRILLS)\b"
     r"|\bfrom\s+course\s+import\b.*\b(?:catalogue|checking|execution|grading|lessons|student)\b"
-    r"|\b(?:_getframe|currentframe|f_back|f_locals|get_objects|get_referrers|__globals__)\b"
+    r"|\b(?:_getframe|currentframe|f_back|f_locals|get_objects|get_referrers|__globals__|stand_in)\b"
 )
 
 
@@ -92,12 +92,12 @@ def _source(cell: Placed, template: Template) -> str:
     return str(whole["source"]) if whole else cell.content.source
 
 
-def prying(cells: list[Placed]) -> list[str]:
+def reaches_into_checker(cells: list[Placed]) -> list[str]:
     return [
         f"{_label(cell, index)} reaches into the checker ({found[0][:60]})."
         for index, cell in enumerate(cells)
         if cell.content.cell_type == "code" and not cell.unchanged
-        if (found := PRYING.search(cell.content.source))
+        if (found := CHECKERS_INSIDES.search(cell.content.source))
         if not (cell.original and found[0] in cell.original["source"])
     ]
 

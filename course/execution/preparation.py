@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from course.cells import answer_cells
 from course.execution.job import Job
-from course.execution.plan import plan, prying
+from course.execution.plan import plan, reaches_into_checker
 from course.execution.repair import Placed, repair
 from course.execution.saved_notebook import SavedNotebook
 from course.execution.side_files import lay_out
@@ -35,7 +35,7 @@ def prepare(
     """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
     cells = brought_forward(saved, template.cells, template.earlier).values()
     repaired = repair(list(cells), template, newer)
-    flags = prying(repaired.cells) if template.exercises else []
+    flags = reaches_into_checker(repaired.cells) if template.exercises else []
     if not repaired.recognised:
         flags.append("None of its cells is this assignment's. Is it the right file?")
     steps = plan(repaired.cells, template, secret, saved.shown_right)

@@ -23,6 +23,8 @@ from course.support.files import write_atomically
 
 ANSWERS_FILE = "lesson_answers.py"
 """An author's right and wrong answers. Alone of an assignment's files, it is never handed out."""
+ANSWER_FILES = "*lesson_answers*"
+"""With the copies and backups that editors make of it."""
 
 
 def read_template(coursedir: CourseDirectory, path: Path, history: History) -> Template:
@@ -30,7 +32,7 @@ def read_template(coursedir: CourseDirectory, path: Path, history: History) -> T
     folder, for_marker = path.parent, {}
     resources: dict[str, Any] = {"nbgrader": {"assignment": folder.name, "notebook": path.stem}}
     resources["metadata"] = {"path": str(folder)}
-    others = map(Path, find_all_files(str(folder), [*coursedir.ignore, "*.ipynb", ANSWERS_FILE]))
+    others = map(Path, find_all_files(str(folder), [*coursedir.ignore, "*.ipynb", ANSWER_FILES]))
     files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in sorted(others)}
     try:
         notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)

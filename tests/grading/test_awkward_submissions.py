@@ -172,6 +172,9 @@ CASES = {
         (SIGMOID,),
         flag="changed the checker",
     ),
+    "borrows-a-stand-in": Case(
+        Work().answer(RELU, f"relu = course.stand_in('{FORWARD}', 'relu')"), flag="reaches into"
+    ),
     "imports-the-oracles": Case(Work().add("import course.catalogue"), flag="reaches into"),
     "imports-a-lessons-checks": Case(
         Work().add("from course.lessons.neuron import checks"), flag="reaches into"

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from course.catalogue import lessons_with
-from course.cells import Cell, headings_above, is_answer, is_check, load_notebook, name_of
+from course.cells import Cell, headings_above, is_answer, is_check, is_optional, load_notebook, name_of
 from course.errors import CourseError
 from course.execution.names import ANY_NAME, BUILT_IN, WORD, names_in
 from course.execution.template import Template
@@ -32,7 +32,8 @@ class StandInForDropped(NbGraderPreprocessor):
 def mended(cells: Sequence[Cell], folder: Path) -> list[Cell]:
     """A source notebook's cells, with a stand-in for each lost name that a lesson has one for.
 
-    No `course.passed` is left waiting for a check that the notebook does not have.
+    No `course.passed` is left waiting for a check that the notebook does not have, and
+    demonstrations of dropped work are left out.
     """
     checks = [name_of(cell) for cell in cells if is_check(cell)]
     if not checks:
@@ -58,7 +59,21 @@ def mended(cells: Sequence[Cell], folder: Path) -> list[Cell]:
                 bound.add(name)
             cell = cell | {"source": PASSED_CALL.sub(still_checked, cell["source"])}
         result.append(cell)
+    if {each.id for each in exercises} - set(checks):
+        while stranded := [cell for cell, _ in _stranded(result) if is_optional(cell)]:
+            result = [cell for cell in result if cell not in stranded]
     return result
+
+
+def left_out(template: Template) -> list[str]:
+    """The demonstrations and labs that the release goes without."""
+    kept = set(map(name_of, template.cells))
+    cells = load_notebook(template.path)["cells"] if template.exercises else []
+    return [
+        f'{name_of(cell)}, under "{heading}"'
+        for cell, heading in zip(cells, headings_above(cells), strict=True)
+        if is_optional(cell) and name_of(cell) not in kept
+    ]
 
 
 def require_nothing_lost(templates: Iterable[Template]) -> None:
@@ -68,15 +83,15 @@ def require_nothing_lost(templates: Iterable[Template]) -> None:
         if listed <= template.exercises.keys():
             continue
         cells = load_notebook(template.path)["cells"]
-        bound = _bound_by([*cells, *template.cells]) | BUILT_IN
-        if any(ANY_NAME in names_in(c["source"]).alters for c in cells if c["cell_type"] == "code"):
-            continue
-        needs = [
-            f'  cell {number} ({name_of(cell)}), under "{heading}", uses {", ".join(sorted(lost))}'
+        places = {
+            name_of(cell): f'cell {number} ({name_of(cell)}), under "{heading}"'
             for number, (cell, heading) in enumerate(
                 zip(cells, headings_above(cells), strict=True), start=1
             )
-            if cell["cell_type"] == "code" and (lost := names_in(cell["source"]).reads - bound)
+        }
+        needs = [
+            f"  {places[name_of(cell)]}, uses {', '.join(sorted(lost))}"
+            for cell, lost in _stranded(mended(cells, template.path.parent), template.cells)
         ]
         if needs:
             raise CourseError(
@@ -84,6 +99,15 @@ def require_nothing_lost(templates: Iterable[Template]) -> None:
                 + "\n".join(needs)
                 + "\nDelete those cells too, or give the dropped solution in a read-only cell."
             )
+
+
+def _stranded(cells: Sequence[Cell], header: Iterable[Cell] = ()) -> list[tuple[Cell, set[str]]]:
+    """The cells that use names which no cell defines, and those names."""
+    code = [(cell, names_in(cell["source"])) for cell in cells if cell["cell_type"] == "code"]
+    if any(ANY_NAME in names.alters for _, names in code):
+        return []
+    bound = _bound_by([*cells, *header]) | BUILT_IN
+    return [(cell, lost) for cell, names in code if (lost := set(names.reads - bound))]
 
 
 def _bound_by(cells: Iterable[Cell]) -> set[str]:

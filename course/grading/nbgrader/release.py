@@ -18,10 +18,10 @@ from course.grading.course_folder import course_of, folder_for
 from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.questions import update_questions
 from course.grading.marks.scheme import Scheme
-from course.grading.nbgrader.dropped import require_nothing_lost
+from course.grading.nbgrader.dropped import left_out, require_nothing_lost
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of
 from course.grading.releases import Release
-from course.grading.source import ANSWERS_FILE
+from course.grading.source import ANSWER_FILES
 
 
 @instead_of(GenerateAssignment, "start")
@@ -41,10 +41,13 @@ def _generate(converter: GenerateAssignment, _: Stock) -> None:
         converter.run_pre_convert_hook()
         scheme = Scheme(coursedir, name)
         require_nothing_lost(scheme.templates.values())
+        for cell in (each for template in scheme.templates.values() for each in left_out(template)):
+            converter.log.warning("Left out the cell %s, as it shows dropped work.", cell)
         # In the course folder, so that moving a file into place needs no room and cannot half fail.
         with tempfile.TemporaryDirectory(prefix=".release-", dir=coursedir.root) as scratch:
             draft = _draft(converter, name, Path(scratch))
-            (draft / ANSWERS_FILE).unlink(missing_ok=True)
+            for answers in list(draft.rglob(ANSWER_FILES)):
+                answers.unlink()
             for path in draft.glob("*.ipynb"):
                 _finish(path, scheme)
             if not converter.no_database:
