@@ -17,8 +17,8 @@ from nbgrader.api import Gradebook
 
 from course.assignments import Assignment
 from course.catalogue import lessons_of
+from course.grading.demo.synthetic import write_class
 from course.grading.marks.outcome import Outcome
-from course.grading.synthetic import write_class
 from tests.notebooks import ASSIGNMENTS
 
 ROOT = Path(__file__).parent.parent

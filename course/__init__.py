@@ -22,13 +22,13 @@ _HOMES = {
     "hint": "course.student.checks",
     "passed": "course.student.checks",
     "stand_in": "course.student.checks",
-    "reviewing": "course.student.schedule",
+    "reviewing": "course.student.study.schedule",
     "lab": "course.student.open_lab",
     "show": "course.figures",
-    "feynman": "course.student.feynman",
-    "practice": "course.student.practice",
-    "review": "course.student.review",
-    "progress": "course.student.overview",
+    "feynman": "course.student.study.feynman",
+    "practice": "course.student.study.practice",
+    "review": "course.student.study.review",
+    "progress": "course.student.study.overview",
 }
 
 

@@ -30,18 +30,18 @@ def load_notebook(path: Path) -> dict[str, Any]:
     return notebook
 
 
-def marks_of(cell: Cell) -> dict[str, Any]:
+def role_of(cell: Cell) -> dict[str, Any]:
     marks: dict[str, Any] = cell["metadata"].get("nbgrader", {})
     return marks
 
 
 def is_answer(cell: Cell) -> bool:
-    return bool(marks_of(cell).get("solution"))
+    return bool(role_of(cell).get("solution"))
 
 
 def is_test(cell: Cell) -> bool:
     """Whether running the cell gives a mark. It is a check, or one of nbgrader's plain tests."""
-    return bool(marks_of(cell).get("grade")) and not is_answer(cell)
+    return bool(role_of(cell).get("grade")) and not is_answer(cell)
 
 
 def is_check(cell: Cell) -> bool:
@@ -50,13 +50,13 @@ def is_check(cell: Cell) -> bool:
 
 
 def is_locked(cell: Cell) -> bool:
-    marks = marks_of(cell)
+    marks = role_of(cell)
     return not is_answer(cell) and any(marks.get(kind) for kind in ("grade", "locked", "task"))
 
 
 def is_optional(cell: Cell) -> bool:
     tags = cell["metadata"].get("tags", ())
-    return cell["cell_type"] == "code" and not marks_of(cell) and bool(OPTIONAL_TAGS & set(tags))
+    return cell["cell_type"] == "code" and not role_of(cell) and bool(OPTIONAL_TAGS & set(tags))
 
 
 def is_evidence(cell: Cell) -> bool:
@@ -66,7 +66,7 @@ def is_evidence(cell: Cell) -> bool:
 
 def name_of(cell: Cell) -> str:
     """What the gradebook calls the cell. An editor may have given it another notebook id."""
-    return str(marks_of(cell).get("grade_id") or cell["id"])
+    return str(role_of(cell).get("grade_id") or cell["id"])
 
 
 def answer_cells(cells: Sequence[Cell]) -> dict[str, str]:
@@ -98,7 +98,7 @@ def give_ids(notebook: dict[str, Any]) -> None:
 
 def texts_of(cells: Iterable[Cell]) -> dict[str, str]:
     """Each cell's name, and a digest of its text."""
-    named = (cell for cell in cells if marks_of(cell) or "id" in cell)
+    named = (cell for cell in cells if role_of(cell) or "id" in cell)
     return {name_of(cell): text_digest("".join(cell["source"])) for cell in named}
 
 

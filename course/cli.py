@@ -78,7 +78,7 @@ def _add_student_commands(commands: Any) -> None:
     start = _command(
         commands,
         "start",
-        "course.student.workspace:start",
+        "course.student.work_folder.workspace:start",
         "update your notebooks, keeping your work, and open them in JupyterLab",
     )
     start.add_argument("folder", **folder)
@@ -97,7 +97,7 @@ def _add_student_commands(commands: Any) -> None:
     progress = _command(
         commands,
         "progress",
-        "course.student.overview:print_progress",
+        "course.student.study.overview:print_progress",
         "show what is passed and due",
     )
     progress.add_argument("folder", **folder)
@@ -115,7 +115,7 @@ def _add_student_commands(commands: Any) -> None:
     reset = _command(
         commands,
         "reset",
-        "course.student.reset:reset",
+        "course.student.work_folder.reset:reset",
         "get a fresh notebook, and keep the old one",
     )
     reset.add_argument("module", metavar="MODULE", help="its number or its id")
@@ -206,7 +206,9 @@ def _add_instructor_commands(commands: Any) -> None:
     report.add_argument("assignment", **assignment)
     report.add_argument("--out", **out)
 
-    demo = _command(commands, "demo", "course.grading.demo:demo", "grade a small synthetic class")
+    demo = _command(
+        commands, "demo", "course.grading.demo.command:demo", "grade a small synthetic class"
+    )
     demo.add_argument(
         "folder", nargs="?", type=Path, metavar="FOLDER", help="default: a new temporary folder"
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from course.student.workspace import start
+from course.student.work_folder.workspace import start
 
 
 @pytest.fixture

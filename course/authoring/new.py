@@ -6,10 +6,10 @@ from pathlib import Path
 
 from course.assignments import assignments_in
 from course.errors import CourseError
-from course.grading.course_folder import CONFIG_FILE, load_course, source_folder
-from course.student.course_folders import enclosing_course_folder
-from course.student.handouts import NOT_ASSIGNMENTS, files_of
-from course.student.progress_file import enclosing_work_folder
+from course.grading.folder.layout import CONFIG_FILE, load_course, source_folder
+from course.student.work_folder.course_folders import enclosing_course_folder
+from course.student.work_folder.handouts import NOT_ASSIGNMENTS, files_of
+from course.student.work_folder.progress_file import enclosing_work_folder
 from course.support.files import write_atomically
 
 EXAMPLE = Path(__file__).with_name("my-assignment")

@@ -9,7 +9,7 @@ from typing import Any
 
 from course.cells import Cell, is_optional, is_test, load_notebook, name_of
 from course.errors import CourseError
-from course.execution.moved_names import with_current_names
+from course.execution.python.moved_names import with_current_names
 from course.grading.nbgrader.dropped import mended
 
 Namespace = dict[str, Any]

@@ -15,7 +15,7 @@ import matplotlib
 
 from course.authoring.solutions import Namespace, Solutions, code_cells, run_code
 from course.catalogue import all_exercises, unknown_exercise
-from course.cells import is_answer, is_check, is_test, load_notebook, marks_of, name_of
+from course.cells import is_answer, is_check, is_test, load_notebook, name_of, role_of
 from course.checking import Exercise
 from course.checking.card import card_text
 from course.checking.judge import VISIBLE_SEED, judge
@@ -24,14 +24,14 @@ from course.checking.result import Result
 from course.errors import CourseError
 from course.execution.job import Setting
 from course.execution.kernel.launcher import start_unconfined
-from course.execution.preparation import prepare
-from course.execution.runner import run_job
-from course.execution.saved_notebook import SavedNotebook, Submitted
-from course.execution.template import Template
+from course.execution.notebooks.saved_notebook import SavedNotebook, Submitted
+from course.execution.notebooks.template import Template
+from course.execution.preparing.preparation import prepare
+from course.execution.running.runner import run_job
 from course.grading.commands import open_course
+from course.grading.folder.source import ANSWERS_FILE
 from course.grading.marks.scheme import Scheme
 from course.grading.nbgrader.dropped import require_nothing_lost
-from course.grading.source import ANSWERS_FILE
 from course.support.files import write_atomically
 
 SECRET = b"verify"
@@ -95,7 +95,7 @@ def _as_graded(template: Template, setting: Setting, solved: bool) -> Iterator[F
         kernel = partial(start_unconfined, setting, Path(folder), Path.cwd())
         run = run_job(job, setting.limits, kernel)
     for cell in filter(is_test, template.cells):
-        result = run.results[name := name_of(cell)].out_of(marks_of(cell)["points"])
+        result = run.results[name := name_of(cell)].out_of(role_of(cell)["points"])
         holds = result.status == "right" if solved else not result.score
         yield Finding(name, holds, card_text(result))
     for flag in run.flags if solved else ():

@@ -10,8 +10,8 @@ from course.execution.fingerprint import package_digest
 from course.execution.job import Job, Run, Setting
 from course.execution.kernel.connection import Kernel
 from course.execution.kernel.launcher import Launcher
-from course.execution.replies import unmarked
-from course.execution.runner import run_job
+from course.execution.running.replies import unmarked
+from course.execution.running.runner import run_job
 
 MOST_DEATHS = 3
 

@@ -12,18 +12,18 @@ from course.cells import (
     is_answer,
     is_optional,
     is_test,
-    marks_of,
     name_of,
+    role_of,
 )
 from course.checking.result import Result
 from course.execution.kernel.launcher import start_unconfined
-from course.execution.names import strings_in
-from course.execution.preparation import prepare
-from course.execution.repair import Placed
-from course.execution.runner import run_job
-from course.execution.saved_notebook import Submitted, read_notebook
-from course.execution.template import Template, default_limits, setting_for
-from course.execution.updating import newer_cells
+from course.execution.notebooks.saved_notebook import Submitted, read_notebook
+from course.execution.notebooks.template import Template, default_limits, setting_for
+from course.execution.preparing.preparation import prepare
+from course.execution.preparing.repair import Placed
+from course.execution.preparing.updating import newer_cells
+from course.execution.python.names import strings_in
+from course.execution.running.runner import run_job
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,11 @@ def try_notebook(notebook: Path, template: Template) -> Trial:
     cells = {name_of(cell.original): cell for cell in prepared.cells if cell.original}
     for original in template.cells:
         name = name_of(original)
-        if name in prepared.not_in_copy and marks_of(original).get("grade"):
+        if name in prepared.not_in_copy and role_of(original).get("grade"):
             lacking.append(name)
         elif is_test(original):
             results.append(run.results[name].out_of(_points(cells[name].content, original)))
-        elif marks_of(original).get("points"):
+        elif role_of(original).get("points"):
             cell = cells[name]
             blank = is_answer(original) and (cell.unchanged or not cell.content.source.strip())
             written.append(WrittenAnswer(name, _points(cell.content, original), blank))
@@ -77,7 +77,7 @@ def _points(content: Submitted, original: Cell) -> float:
     call = CHECK_CALL.fullmatch(content.source)
     if call and call["points"]:
         return float(call["points"])
-    return float(marks_of(original)["points"] if content.points is None else content.points)
+    return float(role_of(original)["points"] if content.points is None else content.points)
 
 
 def _own_paths(cells: list[Placed], notebook: Path) -> list[str]:

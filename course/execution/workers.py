@@ -11,7 +11,7 @@ import psutil
 
 from course.execution.job import Job, Run, Setting
 from course.execution.kernel.launcher import Launcher
-from course.execution.runner import run_job
+from course.execution.running.runner import run_job
 
 
 @dataclass

@@ -9,14 +9,14 @@ from nbgrader.coursedir import CourseDirectory
 from course.assignments import assignments_in, find_assignment
 from course.errors import CourseError
 from course.grading import pipeline, terminal
-from course.grading.course_folder import CONFIG_FILE, load_course, source_folder, students_in
+from course.grading.folder.layout import CONFIG_FILE, load_course, source_folder, students_in
+from course.grading.folder.private_state import sole_grader
 from course.grading.intake import Intake, take_in
 from course.grading.intake.records import Records
 from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
 from course.grading.pages.report import report_page
-from course.grading.private_state import sole_grader
 from course.grading.sites.canvas import canvas_table
 from course.grading.sites.moodle import moodle_table
 from course.grading.sites.spreadsheet import plain_table

@@ -4,7 +4,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions, IncludeHeaderFooter
 from traitlets.config import Config
 
-from course.grading.marks.gradebook import put_alembic_on_path
+from course.grading.folder.gradebook import put_alembic_on_path
 from course.grading.nbgrader import (  # noqa: F401 - they wrap nbgrader
     formgrader,
     formgrader_lists,

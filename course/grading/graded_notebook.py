@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from course.cells import Cell, is_test, marks_of
+from course.cells import Cell, is_test, role_of
 from course.checking.card import card_bundle
 from course.checking.result import Result
 from course.execution.job import Run
-from course.execution.plan import cell_id
-from course.execution.repair import Placed
-from course.execution.template import Template
+from course.execution.notebooks.template import Template
+from course.execution.preparing.plan import cell_id
+from course.execution.preparing.repair import Placed
 
 
 def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[str, Any]:
@@ -44,7 +44,7 @@ def points_for(result: Result, cell: Cell) -> float:
 
 
 def _scaled(result: Result, cell: Cell) -> Result:
-    return result.out_of(float(marks_of(cell)["points"]))
+    return result.out_of(float(role_of(cell)["points"]))
 
 
 def _card(result: Result, cell: Cell, number: int) -> list[dict[str, Any]]:

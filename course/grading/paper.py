@@ -3,20 +3,20 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from course.cells import is_test, marks_of, name_of
+from course.cells import is_test, name_of, role_of
 from course.errors import CourseError
-from course.execution.evidence import with_evidence
 from course.execution.job import Job, Run
-from course.execution.preparation import prepare
-from course.execution.recognition import likeness
-from course.execution.repair import Placed, blank_answers, repair
-from course.execution.saved_notebook import SavedNotebook, Submitted, read_notebook
+from course.execution.notebooks.recognition import likeness
+from course.execution.notebooks.saved_notebook import SavedNotebook, Submitted, read_notebook
+from course.execution.preparing.evidence import with_evidence
+from course.execution.preparing.preparation import prepare
+from course.execution.preparing.repair import Placed, blank_answers, repair
+from course.grading.folder.submission import Submission
 from course.grading.graded_notebook import graded_notebook
 from course.grading.intake.hand_ins import HandIn
 from course.grading.marks.outcome import Outcome
 from course.grading.marks.recording import Graded
 from course.grading.marks.scheme import Scheme, cell_key
-from course.grading.submission import Submission
 from course.support.digests import digest_of
 
 LEAST_LIKENESS = 0.5
@@ -116,7 +116,7 @@ class Paper:
     def _do_without(self, notebook: str, file: str, none_ran: bool) -> None:
         """A notebook that did not come scores nothing. One that is unreadable is marked by hand."""
         template, history = self._scheme.templates[notebook], self._scheme.history
-        keys = [cell_key(notebook, name_of(cell)) for cell in template.cells if marks_of(cell)]
+        keys = [cell_key(notebook, name_of(cell)) for cell in template.cells if role_of(cell)]
         why = self._unreadable.get(file, "It was not handed in.")
         if not self._submission.notebooks:
             why = "The submission holds no notebook."

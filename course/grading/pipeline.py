@@ -12,13 +12,13 @@ from course.errors import CourseError
 from course.execution.cluster import cluster_workers
 from course.execution.job import Run, Setting
 from course.execution.workers import Workers, local_workers
-from course.grading.marks.gradebook import open_gradebook
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.private_state import sole_grader
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.outcome import Outcome
 from course.grading.marks.recording import record
 from course.grading.marks.scheme import Scheme
 from course.grading.paper import Paper
-from course.grading.private_state import sole_grader
 
 Progress = Callable[[int, int], None]
 Hook = Callable[[str, Path], None]

@@ -8,8 +8,8 @@ from IPython import get_ipython
 
 from course.checking.failed_cells import Failure, beside, caused_by, diagnose, line_in_cell
 from course.checking.result import Result
-from course.execution.names import names_in, names_of
-from course.execution.statements import blank_top, statements_in
+from course.execution.python.names import names_in, names_of
+from course.execution.python.statements import blank_top, statements_in
 
 
 @dataclass(frozen=True)

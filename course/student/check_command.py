@@ -10,11 +10,11 @@ from course.cells import is_check, is_test, name_of
 from course.checking.card import card_text
 from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.statements import statements_in
+from course.execution.python.statements import statements_in
 from course.execution.trial import Trial, try_notebook
-from course.student.contents import Work, work_in
-from course.student.editions import template_for
-from course.student.workspace import existing_work_folder
+from course.student.work_folder.contents import Work, work_in
+from course.student.work_folder.editions import template_for
+from course.student.work_folder.workspace import existing_work_folder
 
 
 def check_notebook(notebook: str) -> int:

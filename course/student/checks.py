@@ -76,7 +76,7 @@ def stand_in(exercise_id: str, name: str) -> Any:
 def _find(exercise_id: str) -> Exercise:
     if not re.fullmatch(r"\d+(\.\d+)?", str(exercise_id)):
         return find_exercise(exercise_id)
-    from course.student.contents import assignments_at_hand
+    from course.student.work_folder.contents import assignments_at_hand
 
     for assignment in assignments_at_hand():
         for name, number in assignment.checks.items():
@@ -89,7 +89,7 @@ def _find(exercise_id: str) -> Exercise:
 
 
 def _save_progress(result: Result) -> None:
-    from course.student.schedule import record_check
+    from course.student.study.schedule import record_check
 
     try:
         record_check(result)

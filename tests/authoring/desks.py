@@ -8,7 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from course.cli import main
-from course.student.progress_file import changing_progress
+from course.student.work_folder.progress_file import changing_progress
 from tests.student.editions import Draft
 
 NAME = "week-1"

@@ -135,12 +135,24 @@ def test_the_file_alone_is_gone_by_in_place_of_the_installed_one(edition, tmp_pa
     assert "right, 10 of 10 points" in run_all(review)
 
 
+def test_a_demonstration_of_dropped_work_is_left_out_and_named(tmp_path):
+    room = module_one(tmp_path)
+    with editing(module_in(tmp_path / "source")) as draft:
+        drop(draft, "read-digits")
+    done = room.nbgrader("generate_assignment", ASSIGNMENT)
+    assert "Left out the cell 19d14122, under" in done.stderr
+    assert "read_digits(" not in module_in(tmp_path / "release").read_text(encoding="utf-8")
+    assert "read_digits(" in module_in(tmp_path / "source").read_text(encoding="utf-8")
+    assert course_command(tmp_path, "verify", "1", "--seeds", 1)[0] == 0
+
+
 def test_what_has_no_stand_in_is_named_and_the_advice_works(tmp_path):
     room = module_one(tmp_path)
     with editing(module_in(tmp_path / "source")) as draft:
         solution = Solved().cell("read-digits-answer")["source"]
         drop(draft, "read-digits")
-    with pytest.raises(NbGraderException, match=r"cell \d+ \(19d14122\).* uses read_digits"):
+        draft[f"{RELU}-answer"].source += "\nprint(read_digits)"
+    with pytest.raises(NbGraderException, match=rf"cell \d+ \({RELU}-answer\).* uses read_digits"):
         room.release()
     assert not (tmp_path / "release").exists()
     with editing(module_in(tmp_path / "source")) as draft:

@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from course.student.progress_file import read_progress
+from course.student.work_folder.progress_file import read_progress
 from tests.authoring.desks import (
     BY_HAND,
     ESSAY,

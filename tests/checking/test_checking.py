@@ -19,7 +19,7 @@ from course.checking.judge import judge, judge_unseen
 from course.checking.latest import remember
 from course.checking.result import RECORD_MIME_TYPE, Result
 from course.errors import CourseError
-from course.student.progress_file import read_progress
+from course.student.work_folder.progress_file import read_progress
 
 RELU_FOR_TEN = 'course.check("relu-activation", points=10)'
 

@@ -5,9 +5,9 @@ import json
 
 from course.assignments import RELEASE, find_assignment
 from course.checking.result import RECORD_MIME_TYPE, Result
-from course.execution.preparation import prepare
-from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template, default_limits, setting_for
+from course.execution.notebooks.saved_notebook import read_notebook
+from course.execution.notebooks.template import Template, default_limits, setting_for
+from course.execution.preparing.preparation import prepare
 from course.execution.workers import local_workers
 from tests.notebooks import SOURCE
 

@@ -4,8 +4,8 @@ import pkgutil
 
 import pytest
 
-from course.execution import moved_names
-from course.execution.moved_names import with_current_names
+from course.execution.python import moved_names
+from course.execution.python.moved_names import with_current_names
 
 TABLE = {
     "course.old.ink": "course.support.markup",

@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from nbgrader.nbgraderformat import MetadataValidator
 
 from course.assignments import RELEASE, find_assignment
-from course.cells import is_check, marks_of, name_of
+from course.cells import is_check, name_of, role_of
 from course.execution.job import Run
-from course.execution.plan import plan
-from course.execution.repair import repair
-from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template
+from course.execution.notebooks.saved_notebook import read_notebook
+from course.execution.notebooks.template import Template
+from course.execution.preparing.plan import plan
+from course.execution.preparing.repair import repair
 from course.grading.graded_notebook import graded_notebook
 
 TEMPLATE = Template.released(find_assignment("1").notebook(RELEASE))
-GRADED = [cell for cell in TEMPLATE.cells if marks_of(cell)][:9]
+GRADED = [cell for cell in TEMPLATE.cells if role_of(cell)][:9]
 AWKWARD_CODE = [
     "def relu(z): return z",
     "def row_totals(X): return X",

@@ -5,8 +5,8 @@ import ast
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course.execution.names import names_in
-from course.execution.statements import joined, position_of, statements_in
+from course.execution.python.names import names_in
+from course.execution.python.statements import joined, position_of, statements_in
 
 WHOLE = [
     "x = 1; \u00e9 = 2; y = 3",

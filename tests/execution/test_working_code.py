@@ -6,8 +6,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from course.execution.names import names_in
-from course.execution.statements import statements_in
+from course.execution.python.names import names_in
+from course.execution.python.statements import statements_in
 from tests.execution.solved import Solved, grader, lost
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confined kernels need Linux")

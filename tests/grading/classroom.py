@@ -20,9 +20,9 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 
 from course.cli import main
-from course.grading.course_folder import load_course
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import load_course
 from course.grading.intake import take_in
-from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.outcome import Outcome
 from course.grading.pipeline import grade
 from tests.notebooks import ROOT, SOURCE

@@ -6,8 +6,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course.catalogue import find_exercise
+from course.grading.demo.synthetic import SyntheticClass
 from course.grading.intake.names import name_key
-from course.grading.synthetic import SyntheticClass
 from tests.grading.classroom import ESSAY, Classroom, role, run
 from tests.grading.downloads import write_roster, write_zip
 

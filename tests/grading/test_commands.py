@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from filelock import FileLock
 
 from course.cli import main
-from course.grading import demo
+from course.grading.demo import command as demo
 from course.grading.marks.outcome import Outcome
 from tests.grading.classroom import run
 from tests.grading.sample_class import LAB

@@ -6,9 +6,9 @@ import nbformat
 import pytest
 
 from course.cli import main
-from course.execution import moved_names
-from course.student import editions, handouts
-from course.student.notebook_update import updated
+from course.execution.python import moved_names
+from course.student.work_folder import editions, handouts
+from course.student.work_folder.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
     DENSE,
@@ -65,7 +65,7 @@ def test_it_gets_its_marks_with_no_repair_or_flag_and_no_old_cell_runs(room):
 def test_course_check_points_to_the_update_and_the_update_adds_them(
     room, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setattr("course.student.workspace.RELEASE", room.root / "release")
+    monkeypatch.setattr("course.student.work_folder.workspace.RELEASE", room.root / "release")
     monkeypatch.setattr(
         editions, "originals_for", lambda work: handouts.originals_for(work, room.root / "release")
     )

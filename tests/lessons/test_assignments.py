@@ -7,10 +7,10 @@ import pytest
 
 from course.assignments import RELEASE
 from course.catalogue import exercises_of
-from course.grading.course_folder import load_course
-from course.grading.marks.gradebook import open_gradebook
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import load_course
+from course.grading.folder.private_state import STATE_FOLDER
 from course.grading.marks.outcome import Outcome
-from course.grading.private_state import STATE_FOLDER
 from tests.grading.classroom import nbgrader
 from tests.notebooks import ASSIGNMENTS, ROOT, SOURCE
 

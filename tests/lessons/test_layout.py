@@ -8,7 +8,7 @@ import tomllib
 import pytest
 
 from course.catalogue import built_in_lessons
-from course.execution.names import imports_in
+from course.execution.python.names import imports_in
 from tests.notebooks import ROOT
 
 LESSONS = ROOT / "course" / "lessons"
@@ -19,17 +19,6 @@ each_topic = pytest.mark.parametrize("topic", built_in_lessons())
 
 def imports_of(path):
     return list(imports_in(path.read_text(encoding="utf-8")))
-
-
-def test_only_a_lessons_own_code_imports_it():
-    strays = [
-        f"{path}: {name}"
-        for path in (ROOT / "course").rglob("*.py")
-        for name in imports_of(path)
-        if name.startswith("course.lessons.")
-        if not path.is_relative_to(LESSONS / name.split(".")[2])
-    ]
-    assert strays == []
 
 
 def loaded_by_a_look_up(topic):

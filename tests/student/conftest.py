@@ -1,6 +1,6 @@
 import pytest
 
-from course.execution import moved_names
+from course.execution.python import moved_names
 from tests.student.editions import Course
 
 

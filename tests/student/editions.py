@@ -6,8 +6,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.cells import texts_of
-from course.execution.stamp import make_stamp
-from course.student.update import update_folder
+from course.execution.notebooks.stamp import make_stamp
+from course.student.work_folder.update import update_folder
 from course.support.digests import digest_of
 
 NOTEBOOK = "unit/part one.ipynb"

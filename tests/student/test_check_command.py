@@ -5,7 +5,7 @@ import pytest
 from course.assignments import find_assignment
 from course.execution.trial import try_notebook
 from course.student.check_command import check_notebook
-from course.student.editions import template_for
+from course.student.work_folder.editions import template_for
 from tests.execution.solved import Solved
 
 RELU = "relu-activation"

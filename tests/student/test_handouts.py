@@ -9,8 +9,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 import course
 from course.errors import CourseError
-from course.student.contents import contents_of
-from course.student.progress_file import Review, changing_progress, read_progress
+from course.student.work_folder.contents import contents_of
+from course.student.work_folder.progress_file import Review, changing_progress, read_progress
 from tests.authoring.conftest import room  # noqa: F401
 from tests.authoring.desks import (
     BY_HAND,

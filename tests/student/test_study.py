@@ -17,18 +17,18 @@ from course.checking import Wrong
 from course.checking.result import Result
 from course.cli import main
 from course.errors import CourseError
-from course.student.contents import work_in
-from course.student.feynman import FeynmanPanel
-from course.student.practice import PracticePanel
-from course.student.progress_file import (
+from course.student.study.feynman import FeynmanPanel
+from course.student.study.practice import PracticePanel
+from course.student.study.review_notebook import write_review_notebook
+from course.student.study.schedule import due, record_check, reschedule
+from course.student.work_folder.contents import work_in
+from course.student.work_folder.progress_file import (
     PROGRESS_FILE,
     Progress,
     Review,
     changing_progress,
     read_progress,
 )
-from course.student.review_notebook import write_review_notebook
-from course.student.schedule import due, record_check, reschedule
 from tests.notebooks import ASSIGNMENTS, SOURCE, code_cells
 
 FIRST = ASSIGNMENTS[0]
@@ -87,7 +87,8 @@ def test_only_a_review_notebook_moves_a_due_exercise_on(work_folder, exercise):
 
 def test_two_notebooks_writing_at_once_lose_nothing(work_folder):
     code = (
-        "import sys, pathlib; from course.student.progress_file import changing_progress\n"
+        "import sys, pathlib\n"
+        "from course.student.work_folder.progress_file import changing_progress\n"
         "for n in range(30):\n"
         "    with changing_progress(pathlib.Path()) as p: p.scores[sys.argv[1] + str(n)] = 1"
     )
@@ -99,7 +100,8 @@ def test_two_notebooks_writing_at_once_lose_nothing(work_folder):
 def test_a_crash_while_saving_leaves_the_old_file(work_folder):
     before = (work_folder / PROGRESS_FILE).read_bytes()
     code = (
-        "import os, pathlib; from course.student.progress_file import changing_progress\n"
+        "import os, pathlib\n"
+        "from course.student.work_folder.progress_file import changing_progress\n"
         "os.fsync = lambda _: os._exit(9)\n"
         "with changing_progress(pathlib.Path()) as p: p.scores['lost'] = 1"
     )

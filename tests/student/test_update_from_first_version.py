@@ -15,13 +15,13 @@ from nbformat.v4 import new_code_cell
 
 from course.assignments import RELEASE
 from course.cli import main
-from course.execution.preparation import prepare
-from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template
+from course.execution.notebooks.saved_notebook import read_notebook
+from course.execution.notebooks.template import Template
+from course.execution.preparing.preparation import prepare
+from course.execution.preparing.updating import newer_cells
 from course.execution.trial import try_notebook
-from course.execution.updating import newer_cells
-from course.student.progress_file import read_progress
-from course.student.workspace import PAGES
+from course.student.work_folder.progress_file import read_progress
+from course.student.work_folder.workspace import PAGES
 from tests.notebooks import ASSIGNMENTS
 from tests.student.editions import Draft, prose
 

@@ -16,7 +16,7 @@ from course.checking import card
 from course.checking.failed_cells import diagnose, line_in_cell
 from course.checking.result import RECORD_MIME_TYPE
 from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
-from course.execution.statements import (
+from course.execution.python.statements import (
     Position,
     blank_top,
     joined,

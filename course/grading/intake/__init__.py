@@ -10,7 +10,8 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import assignments_in
 from course.errors import CourseError
-from course.grading.course_folder import folder_for, source_folder
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import folder_for, source_folder
 from course.grading.intake.attempts import Verdict, place_latest
 from course.grading.intake.download import Unusable, Upload, open_download
 from course.grading.intake.kept import current_attempt, write_timestamp
@@ -21,7 +22,6 @@ from course.grading.intake.roster_file import read_roster
 from course.grading.intake.terms import note_classes
 from course.grading.intake.unmatched import Unmatched
 from course.grading.intake.worksheet import Standing, in_utc, updated
-from course.grading.marks.gradebook import open_gradebook
 
 
 @dataclass

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from course.grading.folder.submission import TIMESTAMP_FILE
 from course.grading.intake.download import NOTEBOOK_ENDING, Unusable, storable_path, unpacked
 from course.grading.intake.kept import (
     Kept,
@@ -20,7 +21,6 @@ from course.grading.intake.kept import (
 from course.grading.intake.matching import PLAIN_FILES, Match, is_work
 from course.grading.intake.records import Receipt, Records
 from course.grading.intake.worksheet import in_utc
-from course.grading.submission import TIMESTAMP_FILE
 
 Verdict = Literal["new", "replaced", "unchanged", "older"]
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from course.grading.folder.submission import TIMESTAMP_FILE
 from course.grading.intake.download import NOTEBOOK_ENDING
 from course.grading.intake.kept import Kept, as_chosen, current_attempt, earlier_attempts
 from course.grading.intake.records import Records
 from course.grading.intake.worksheet import SUPERSEDED, Standing
-from course.grading.submission import TIMESTAMP_FILE
 
 
 @dataclass(frozen=True)

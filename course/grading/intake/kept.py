@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
+from course.grading.folder.submission import TIMESTAMP_FILE, read_timestamp
 from course.grading.intake.download import MAX_FILE_MEGABYTES, SYSTEM_LITTER
 from course.grading.intake.records import Receipt, Records
 from course.grading.intake.worksheet import Standing, WorksheetRow, updated
-from course.grading.submission import TIMESTAMP_FILE, read_timestamp
 from course.support.files import write_atomically
 
 BY_HAND = "submitted/"

@@ -7,7 +7,7 @@ from pathlib import Path
 from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import assignments_in
-from course.grading.course_folder import folder_for, source_folder, students_in
+from course.grading.folder.layout import folder_for, source_folder, students_in
 from course.grading.intake.kept import Kept, current_attempt, earlier_attempts
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster

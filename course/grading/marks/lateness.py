@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
+from course.grading.folder.submission import TIMESTAMP_FILE
 from course.grading.intake.hand_ins import HandIn
-from course.grading.submission import TIMESTAMP_FILE
 
 A_YEAR = timedelta(days=365).total_seconds()
 

@@ -10,11 +10,12 @@ from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import select
 
-from course.grading.course_folder import chosen_students, folder_for, students_in
+from course.grading.folder.gradebook import open_gradebook, writing
+from course.grading.folder.layout import chosen_students, folder_for, students_in
+from course.grading.folder.submission import Submission
 from course.grading.intake.hand_ins import HandIn, hand_ins
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster, Student, gradebook_roster
-from course.grading.marks.gradebook import open_gradebook, writing
 from course.grading.marks.hand_entries import follow_class
 from course.grading.marks.lateness import LatePolicy
 from course.grading.marks.outcome import Outcome
@@ -22,7 +23,6 @@ from course.grading.marks.questions import update_questions
 from course.grading.marks.scheme import Scheme
 from course.grading.marks.stored import Stored, changing_stored, read_stored
 from course.grading.marks.totals import Entry, Mark, add_up, marks_for
-from course.grading.submission import Submission
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from nbformat import from_dict
 from nbgrader import api, utils
 from sqlalchemy import delete, insert, select
 
-from course.cells import Cell, marks_of, name_of
+from course.cells import Cell, name_of, role_of
+from course.grading.folder.gradebook import writing
 from course.grading.marks import hand_entries
-from course.grading.marks.gradebook import writing
 from course.grading.marks.scheme import Scheme, cell_key
 from course.grading.marks.stored import changing_stored, read_stored
 
@@ -131,14 +131,14 @@ def _add_and_change(
 
 def _wanted(scheme: Scheme) -> Iterator[tuple[Place, dict[str, Any]]]:
     for notebook, template in scheme.templates.items():
-        for released in filter(marks_of, template.cells):
+        for released in filter(role_of, template.cells):
             cell = template.for_marker.get(name_of(released), released)
             for table, values in _tables_for(cell):
                 yield (table, notebook, name_of(cell)), values
 
 
 def _tables_for(cell: Cell) -> Iterator[tuple[Any, dict[str, Any]]]:
-    marks, kind = marks_of(cell), {"cell_type": cell["cell_type"]}
+    marks, kind = role_of(cell), {"cell_type": cell["cell_type"]}
     if marks.get("grade"):
         yield api.GradeCell, {**kind, "max_score": float(marks["points"])}
     if marks.get("task"):

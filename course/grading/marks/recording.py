@@ -8,16 +8,16 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import insert, select
 
-from course.cells import Cell, is_answer, marks_of, name_of
+from course.cells import Cell, is_answer, name_of, role_of
+from course.grading.folder.gradebook import writing
+from course.grading.folder.submission import TIMESTAMP_FILE, Submission, read_timestamp
 from course.grading.intake.hand_ins import HandIn
 from course.grading.marks import hand_entries
-from course.grading.marks.gradebook import writing
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.outcome import OUTCOME_FILE, Outcome
 from course.grading.marks.questions import add_missing_rows
 from course.grading.marks.scheme import cell_key
 from course.grading.marks.stored import changing_stored
-from course.grading.submission import TIMESTAMP_FILE, Submission, read_timestamp
 from course.support.digests import digest_of
 from course.support.files import write_atomically
 
@@ -43,7 +43,7 @@ def record(sheet: Marksheet, graded: Graded) -> None:
     cells = {
         cell_key(name, name_of(cell)): cell
         for name, notebook in graded.notebooks.items()
-        for cell in filter(marks_of, notebook["cells"])
+        for cell in filter(role_of, notebook["cells"])
     }
     outcome.sealed()
 

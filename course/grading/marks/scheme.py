@@ -12,15 +12,15 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import find_assignment
 from course.catalogue import built_in_lessons
-from course.cells import Cell, headings_above, is_answer, is_test, marks_of, name_of
+from course.cells import Cell, headings_above, is_answer, is_test, name_of, role_of
 from course.execution.fingerprint import PACKAGE, package_digest
 from course.execution.job import Setting
-from course.execution.template import Template
-from course.grading.course_folder import source_folder
-from course.grading.private_state import course_secret
-from course.grading.releases import History
-from course.grading.settings import grading_setting
-from course.grading.source import read_template
+from course.execution.notebooks.template import Template
+from course.grading.folder.layout import source_folder
+from course.grading.folder.private_state import course_secret
+from course.grading.folder.releases import History
+from course.grading.folder.settings import grading_setting
+from course.grading.folder.source import read_template
 from course.support.digests import digest_of
 
 # These only fetch work or present marks, and run afresh each time. All else may change a result.
@@ -107,12 +107,12 @@ class Scheme:
 
 
 def _takes_part(cell: Cell) -> bool:
-    return cell["cell_type"] == "code" or bool(marks_of(cell))
+    return cell["cell_type"] == "code" or bool(role_of(cell))
 
 
 def _judging_part(template: Template, cell: Cell) -> tuple[object, ...]:
     whole = template.for_marker.get(name_of(cell), cell)
-    roles = [role for role in ("grade", "solution", "locked", "task") if marks_of(cell).get(role)]
+    roles = [role for role in ("grade", "solution", "locked", "task") if role_of(cell).get(role)]
     text = whole["source"] if cell["cell_type"] == "code" or is_answer(cell) else ""
     name = name_of(cell) if roles else ""
     return name, cell["cell_type"], roles, sorted(cell["metadata"].get("tags", ())), text
@@ -131,14 +131,12 @@ def _items(template: Template, one_of_several: bool) -> Iterator[Item]:
         zip(template.cells, headings_above(template.cells), strict=True),
     )
     marked = [
-        (c, heading) for c, heading in cells if marks_of(c).get("grade") or marks_of(c).get("task")
+        (c, heading) for c, heading in cells if role_of(c).get("grade") or role_of(c).get("task")
     ]
-    uses = Counter(heading for cell, heading in marked if marks_of(cell).get("points"))
+    uses = Counter(heading for cell, heading in marked if role_of(cell).get("points"))
     for cell, heading in marked:
         name, key = name_of(cell), cell_key(notebook, name_of(cell))
         title = name if not heading else f"{heading}, {name}" if uses[heading] > 1 else heading
         if one_of_several:
             name, title = key, f"{notebook}: {title}"
-        yield Item(
-            key, name, notebook, title, float(marks_of(cell).get("points", 0)), is_test(cell)
-        )
+        yield Item(key, name, notebook, title, float(role_of(cell).get("points", 0)), is_test(cell))

@@ -11,7 +11,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import delete, insert, select, update
 
-from course.grading.marks.gradebook import LEDGERS
+from course.grading.folder.gradebook import LEDGERS
 from course.grading.marks.ledger import Ledger
 from course.grading.marks.scheme import cell_key
 

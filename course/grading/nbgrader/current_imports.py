@@ -5,7 +5,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from course.execution.moved_names import with_current_names
+from course.execution.python.moved_names import with_current_names
 
 
 class UpdateImports(NbGraderPreprocessor):

@@ -10,10 +10,18 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from course.catalogue import lessons_with
-from course.cells import Cell, headings_above, is_answer, is_check, is_optional, load_notebook, name_of
+from course.cells import (
+    Cell,
+    headings_above,
+    is_answer,
+    is_check,
+    is_optional,
+    load_notebook,
+    name_of,
+)
 from course.errors import CourseError
-from course.execution.names import ANY_NAME, BUILT_IN, WORD, names_in
-from course.execution.template import Template
+from course.execution.notebooks.template import Template
+from course.execution.python.names import ANY_NAME, BUILT_IN, WORD, names_in
 
 PASSED_CALL = re.compile(r"""course\.passed\(((?:\s*["'][\w-]+["']\s*,?)+)\s*\)""")
 GIVEN = """\

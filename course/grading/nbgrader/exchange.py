@@ -1,7 +1,6 @@
 """nbgrader's exchange: collecting every attempt, and returning feedback to its author."""
 
 import glob
-import secrets
 import shutil
 import tempfile
 from datetime import UTC
@@ -9,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash, temp_attrs
 from traitlets.config import Config
 
-from course.grading.course_folder import chosen_students, folder_for
+from course.grading.folder.layout import chosen_students, folder_for
+from course.grading.folder.submission import SECRET_FILE
 from course.grading.intake.kept import (
     Kept,
     current_attempt,
@@ -25,9 +24,7 @@ from course.grading.intake.kept import (
 from course.grading.intake.records import Receipt, Records
 from course.grading.intake.roster import Roster
 from course.grading.intake.terms import note_classes
-from course.grading.submission import TIMESTAMP_FILE
 
-SECRET_FILE = "submission_secret.txt"
 SOURCE = "the exchange"
 Record = dict[str, Any]
 """nbgrader's description of one submission: its username, filename and timestamp."""
@@ -122,21 +119,6 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                     name = notebook_hash(secret=secret, notebook_id=notebook.stem)
                     draft = shutil.copy(page, Path(self.dest_path, f"{name}-tmp.html"))
                     Path(draft).replace(Path(self.dest_path, f"{name}.html"))
-
-
-def address_feedback(coursedir: CourseDirectory, page: Path, handed_in: Path) -> None:
-    """Put beside a feedback page the files by which `nbgrader release_feedback` finds its author.
-
-    `handed_in` is the folder of the student's newest attempt.
-    """
-    for name in (TIMESTAMP_FILE, SECRET_FILE):
-        original, copy = handed_in / name, page.with_name(name)
-        copy.unlink(missing_ok=True)
-        if original.is_file() and not original.is_symlink():
-            shutil.copyfile(original, copy)
-        elif coursedir.course_id:
-            # Without both, one student who handed in by email stops the release for the rest.
-            copy.write_text("" if name == TIMESTAMP_FILE else secrets.token_hex(32), "utf-8")
 
 
 def _secret(folder: Path) -> str:

@@ -16,8 +16,8 @@ from tornado.escape import url_escape
 from traitlets.config import Application, Config
 
 from course.errors import CourseError
-from course.grading.course_folder import CONFIG_FILE, course_of
-from course.grading.marks.gradebook import open_gradebook
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import CONFIG_FILE, course_of
 from course.grading.marks.hand_marking import Change, Refusal, save
 from course.grading.marks.marking_order import Place, destination, find_place
 from course.grading.marks.marksheet import Marksheet

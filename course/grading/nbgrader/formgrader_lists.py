@@ -11,8 +11,8 @@ from nbgrader.server_extensions.formgrader.base import BaseHandler
 from nbgrader.utils import as_timezone
 from sqlalchemy import select
 
-from course.grading.course_folder import course_of
-from course.grading.marks.gradebook import open_gradebook
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import course_of
 from course.grading.marks.marking_order import failed_tests
 from course.grading.marks.totals import Entry
 from course.grading.nbgrader.formgrader import WAIT_SECONDS, formgraders_config

@@ -10,9 +10,9 @@ from typing import Any
 
 from nbgrader.apps.api import NbGraderAPI
 
-from course.cells import marks_of, name_of
+from course.cells import name_of, role_of
 from course.errors import CourseError
-from course.grading.course_folder import course_of, students_in
+from course.grading.folder.layout import course_of, students_in
 from course.grading.marks.marksheet import open_marksheet
 from course.grading.marks.scheme import Item, Scheme, cell_key
 from course.grading.marks.stored import Stored
@@ -106,7 +106,7 @@ def read_listed(api: NbGraderAPI, assignment: str, student: str | None = None) -
 def _columns(scheme: Scheme) -> dict[str, list[Item]]:
     kinds = {
         cell_key(notebook, name_of(cell)): "task"
-        if marks_of(cell).get("task")
+        if role_of(cell).get("task")
         else cell["cell_type"]
         for notebook, template in scheme.templates.items()
         for cell in template.cells

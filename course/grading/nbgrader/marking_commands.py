@@ -17,7 +17,7 @@ from nbgrader.utils import temp_attrs
 from course.assignments import assignments_in
 from course.errors import CourseError
 from course.grading import terminal
-from course.grading.course_folder import chosen_students, course_of, folder_for, source_folder
+from course.grading.folder.layout import chosen_students, course_of, folder_for, source_folder
 from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of

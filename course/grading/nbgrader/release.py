@@ -12,16 +12,16 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import compute_checksum, temp_attrs
 
-from course.cells import give_ids, is_check, marks_of, name_of
+from course.cells import give_ids, is_check, name_of, role_of
 from course.errors import CourseError
-from course.grading.course_folder import course_of, folder_for
-from course.grading.marks.gradebook import open_gradebook
+from course.grading.folder.gradebook import open_gradebook
+from course.grading.folder.layout import course_of, folder_for
+from course.grading.folder.releases import Release
+from course.grading.folder.source import ANSWER_FILES
 from course.grading.marks.questions import update_questions
 from course.grading.marks.scheme import Scheme
 from course.grading.nbgrader.dropped import left_out, require_nothing_lost
 from course.grading.nbgrader.wrapping import Stock, in_nbgraders_words, instead_of
-from course.grading.releases import Release
-from course.grading.source import ANSWER_FILES
 
 
 @instead_of(GenerateAssignment, "start")
@@ -93,10 +93,10 @@ def _finish(path: Path, scheme: Scheme) -> None:
     template, history = scheme.templates[path.stem], scheme.history
     give_ids(notebook)
     for cell in filter(is_check, notebook.cells):
-        name, points = name_of(cell), marks_of(cell)["points"]
+        name, points = name_of(cell), role_of(cell)["points"]
         if points != template.exercises[name].points:
             cell.source = f'import course\n\ncourse.check("{name}", points={points:g})'
-            marks_of(cell)["checksum"] = compute_checksum(cell)
+            role_of(cell)["checksum"] = compute_checksum(cell)
     release = history.known_as(Release.of(template.path, notebook.cells))
     history.add(release)
     notebook.metadata["course"] = history.stamp(release)

@@ -9,19 +9,19 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.validator import Validator
 
 from course.assignments import assignments_in
-from course.cells import is_check, is_test, marks_of, name_of
+from course.cells import is_check, is_test, name_of, role_of
 from course.checking.card import card_text
 from course.errors import CourseError
-from course.execution.preparation import prepare
-from course.execution.recognition import original_of
-from course.execution.saved_notebook import read_notebook
-from course.execution.template import Template
+from course.execution.notebooks.recognition import original_of
+from course.execution.notebooks.saved_notebook import read_notebook
+from course.execution.notebooks.template import Template
+from course.execution.preparing.preparation import prepare
 from course.execution.workers import local_workers
-from course.grading.course_folder import source_folder
+from course.grading.folder.layout import source_folder
+from course.grading.folder.settings import grading_setting
+from course.grading.folder.submission import Submission
 from course.grading.marks.scheme import Scheme
 from course.grading.nbgrader.wrapping import Stock, instead_of
-from course.grading.settings import grading_setting
-from course.grading.submission import Submission
 
 
 @instead_of(Validator, "validate")
@@ -48,7 +48,7 @@ def _validate(validator: Validator, _: Stock, filename: str) -> dict[str, list[d
         validator.log.warning("%s", note)
 
     tests = filter(is_test, template.cells)
-    results = [(c, run.results[name_of(c)].out_of(marks_of(c)["points"])) for c in tests]
+    results = [(c, run.results[name_of(c)].out_of(role_of(c)["points"])) for c in tests]
     cells_to_report = [
         {"source": cell["source"], "raw_error": text, "error": html.escape(text)}
         for cell, result in results

@@ -1,15 +1,19 @@
 """A student's feedback: one page that needs no other file, and gives away no test or solution."""
 
+import secrets
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course.cells import Cell, is_answer, load_notebook, marks_of, name_of
+from nbgrader.coursedir import CourseDirectory
+
+from course.cells import Cell, is_answer, load_notebook, name_of, role_of
 from course.checking.result import Result
 from course.execution.fingerprint import folder_digest
+from course.grading.folder.submission import SECRET_FILE, TIMESTAMP_FILE
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key
 from course.grading.marks.totals import Entry, Mark
-from course.grading.nbgrader.exchange import address_feedback
 from course.grading.pages.rendering import render
 from course.support.digests import digest_of
 from course.support.files import write_atomically
@@ -44,7 +48,22 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
         values = {"title": sheet.title, "entry": entry, "made_from": made_from}
         values["has_checks"] = bool(sheet.scheme.setting.exercises)
         write_atomically(path, render("feedback.html", sections=sections, **values).encode())
-    address_feedback(coursedir, path, sheet.folder(coursedir.submitted_directory, student))
+    _address(coursedir, path, sheet.folder(coursedir.submitted_directory, student))
+
+
+def _address(coursedir: CourseDirectory, page: Path, handed_in: Path) -> None:
+    """Put beside a feedback page the files by which `nbgrader release_feedback` finds its author.
+
+    `handed_in` is the folder of the student's newest attempt.
+    """
+    for name in (TIMESTAMP_FILE, SECRET_FILE):
+        original, copy = handed_in / name, page.with_name(name)
+        copy.unlink(missing_ok=True)
+        if original.is_file() and not original.is_symlink():
+            shutil.copyfile(original, copy)
+        elif coursedir.course_id:
+            # Without both, one student who handed in by email stops the release for the rest.
+            copy.write_text("" if name == TIMESTAMP_FILE else secrets.token_hex(32), "utf-8")
 
 
 def _sections(graded: Path, entry: Entry) -> list[Section]:
@@ -52,7 +71,7 @@ def _sections(graded: Path, entry: Entry) -> list[Section]:
     notebook, cells = graded.stem, load_notebook(graded)["cells"]
     marks = {mark.key: mark for mark in entry.marks if mark.notebook == notebook}
     sections = [Section()]
-    for cell in filter(marks_of, cells):
+    for cell in filter(role_of, cells):
         key, section = cell_key(notebook, name_of(cell)), sections[-1]
         if is_answer(cell):
             section.answers.append(cell)

@@ -10,7 +10,7 @@ from typing import Any
 import nbformat
 
 from course.cells import Cell, is_answer, is_check, is_locked, name_of, text_digest
-from course.execution.template import Template
+from course.execution.notebooks.template import Template
 from course.grading.marks.marking_order import Place
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key

@@ -4,7 +4,7 @@ import re
 
 from course.assignments import Assignment, assignments_in
 from course.errors import CourseError
-from course.grading.course_folder import source_folder
+from course.grading.folder.layout import source_folder
 from course.grading.intake.roster import Column
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.totals import Entry

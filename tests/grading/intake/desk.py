@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 
 from nbgrader.coursedir import CourseDirectory
 
+from course.grading.folder.gradebook import open_gradebook
 from course.grading.intake import take_in
 from course.grading.intake.hand_ins import hand_ins
 from course.grading.intake.records import Records
-from course.grading.marks.gradebook import open_gradebook
 from tests.grading.downloads import MONDAY, write_roster, write_zip
 from tests.notebooks import SOURCE
 

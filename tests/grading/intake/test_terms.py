@@ -6,8 +6,8 @@ import re
 
 import pytest
 
+from course.grading.folder.gradebook import open_gradebook
 from course.grading.intake.roster import Student, enrol
-from course.grading.marks.gradebook import open_gradebook
 from tests.grading.downloads import TUESDAY, from_moodle, worksheet
 from tests.grading.intake.desk import LAB
 

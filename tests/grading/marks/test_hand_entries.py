@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_output
 
 from course.errors import CourseError
-from course.grading.marks import gradebook
+from course.grading.folder import gradebook
 from tests.grading.classroom import ASSIGNMENT, ESSAY, FILE, RELU, Classroom, Work, source_notebook
 from tests.grading.marks.interruptions import STOPS, stopped_at
 

@@ -6,7 +6,7 @@ import json
 import pytest
 from nbgrader.converters import NbGraderException
 
-from course.student.notebook_update import updated
+from course.student.work_folder.notebook_update import updated
 from tests.grading.classroom import (
     ASSIGNMENT,
     DENSE,

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from course.grading.course_folder import load_course
+from course.grading.folder.layout import load_course
 from course.grading.intake import take_in
 from course.grading.marks.marksheet import open_marksheet
 from tests.grading.classroom import (

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
 from course.cells import is_evidence
-from course.grading.course_folder import load_course
+from course.grading.folder.layout import load_course
 from course.grading.marks.marking_order import places
 from course.grading.marks.marksheet import open_marksheet
 from course.grading.pages.marking import MarkingView

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 from course.assignments import find_assignment
+from course.grading.folder.gradebook import open_gradebook
 from course.grading.intake.records import Records
 from course.grading.intake.roster import gradebook_roster
-from course.grading.marks.gradebook import open_gradebook
 from course.grading.marks.totals import Entry
 from tests.grading.intake.desk import LAB
 

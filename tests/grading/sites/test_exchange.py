@@ -13,8 +13,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 
 from course.cli import main
-from course.grading.course_folder import load_course
-from course.student.workspace import start
+from course.grading.folder.layout import load_course
+from course.student.work_folder.workspace import start
 from tests.grading.classroom import run
 from tests.grading.intake.desk import LAB
 from tests.grading.sample_class import AUTO_POINTS

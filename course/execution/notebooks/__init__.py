@@ -1,0 +1,1 @@
+"""Reading a saved notebook, and the release that it came from."""

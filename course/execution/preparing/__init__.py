@@ -1,0 +1,1 @@
+"""From a saved notebook to the job that a kernel runs."""

@@ -1,0 +1,51 @@
+"""From a saved notebook to the job that marks it: the one route for grading and for students."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from course.cells import answer_cells
+from course.execution.job import Job
+from course.execution.notebooks.saved_notebook import SavedNotebook
+from course.execution.notebooks.template import Template
+from course.execution.preparing.plan import plan, reaches_into_checker
+from course.execution.preparing.repair import Placed, repair
+from course.execution.preparing.side_files import lay_out
+from course.execution.preparing.updating import brought_forward
+
+
+@dataclass
+class Prepared:
+    cells: list[Placed]
+    job: Job
+    repairs: list[str]
+    """What was mended. These need no action."""
+    flags: list[str]
+    """Why the instructor should look."""
+    not_in_copy: frozenset[str]
+    """The template's cells that were added after this copy was made."""
+
+
+def prepare(
+    saved: SavedNotebook,
+    files: dict[str, bytes],
+    template: Template,
+    secret: bytes | None,
+    newer: Collection[str] = (),
+) -> Prepared:
+    """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
+    cells = brought_forward(saved, template.cells, template.earlier).values()
+    repaired = repair(list(cells), template, newer)
+    flags = reaches_into_checker(repaired.cells) if template.exercises else []
+    if not repaired.recognised:
+        flags.append("None of its cells is this assignment's. Is it the right file?")
+    steps = plan(repaired.cells, template, secret, saved.shown_right)
+    laid, moved = lay_out([step.source for step in steps], files | template.files)
+    job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
+    lacking = _lacking(template, repaired.not_in_copy)
+    return Prepared(repaired.cells, job, repairs, flags, lacking)
+
+
+def _lacking(template: Template, absent: frozenset[str]) -> frozenset[str]:
+    """A new test of an answer that the copy does have is not a new exercise."""
+    answers = answer_cells(template.cells)
+    return frozenset(name for name in absent if answers.get(name, name) in absent)

@@ -1,0 +1,1 @@
+"""Running a job: its cells, its checks, and second tries where an answer seems astray."""

@@ -1,0 +1,1 @@
+"""`course demo`: a synthetic class, graded."""

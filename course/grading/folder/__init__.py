@@ -1,0 +1,1 @@
+"""An instructor's course folder: its source, releases, submissions, gradebook and settings."""

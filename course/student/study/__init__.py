@@ -1,0 +1,1 @@
+"""Progress, review, practice and the Feynman labs."""

@@ -1,0 +1,69 @@
+"""Bringing back what is due: sums with fresh numbers, exercises afresh, ideas from memory."""
+
+from datetime import date
+
+import ipywidgets as widgets
+import numpy as np
+from IPython.display import HTML, display
+
+from course.errors import CourseError
+from course.labs.kit.controls import button
+from course.lesson import Reflection
+from course.student.study.controls import reveal_after, say, text, writing_box
+from course.student.study.overview import link_to, review_advice
+from course.student.study.practice import PracticePanel
+from course.student.study.review_notebook import write_review_notebook
+from course.student.study.schedule import due, record_review
+from course.student.work_folder.contents import Work, contents_of
+from course.student.work_folder.progress_file import read_progress
+from course.student.work_folder.workspace import existing_work_folder
+from course.support import markup
+
+
+def review() -> None:
+    """Show everything that is due today."""
+    folder = existing_work_folder(None)
+    contents, progress = contents_of(folder), read_progress(folder)
+    keys = contents.review_keys.intersection(due(progress, date.today()))
+    if not keys:
+        display(markup.note_bundle(review_advice(contents, progress)), raw=True)
+    for drill in contents.drills.values():
+        if f"drill:{drill.id}" in keys:
+            display(PracticePanel([drill], np.random.default_rng()).widget)
+    for unit in contents.units:
+        if unit.reflection and f"recall:{unit.work.id}" in keys:
+            display(recall_panel(unit.work.id, unit.reflection))
+        if again := [each.id for each in unit.exercises if f"exercise:{each.id}" in keys]:
+            _invite(unit.work, again)
+
+
+def _invite(work: Work, again: list[str]) -> None:
+    links = []
+    for notebook in work.notebooks:
+        try:
+            if path := write_review_notebook(work, notebook, again, date.today()):
+                links.append(link_to(path, notebook.stem if work.notebooks[1:] else work.title))
+        except CourseError as error:
+            display(markup.note_bundle(f"{work.id}: {error}", markup.ORANGE), raw=True)
+    if links:
+        display(HTML(markup.panel(f"{len(again)} to do again from memory: {', '.join(links)}")))
+
+
+def recall_panel(assignment_id: str, reflection: Reflection) -> widgets.Widget:
+    verdict = widgets.HTML()
+    attempt = writing_box("Your explanation, from memory")
+
+    def rate(right: bool) -> None:
+        record_review(f"recall:{assignment_id}", right)
+        say(verdict, "It will come back after a longer gap." if right else "It is due tomorrow.")
+
+    ratings = [button("I had it", lambda: rate(True)), button("I missed some", lambda: rate(False))]
+    return widgets.VBox(
+        [
+            text(f"From memory, in one sentence: {reflection.idea}"),
+            attempt,
+            *reveal_after(attempt, "Compare", lambda: reflection.sentence),
+            widgets.HBox(ratings),
+            verdict,
+        ]
+    )

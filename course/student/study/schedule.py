@@ -1,0 +1,75 @@
+"""When things come back: the day after a slip, then at longer and longer gaps."""
+
+import os
+from datetime import date, timedelta
+from pathlib import Path
+
+from course.catalogue import lessons_for
+from course.checking.result import Result
+from course.errors import CourseError
+from course.student.work_folder.progress_file import (
+    REVIEW_FOLDER,
+    Progress,
+    Review,
+    changing_progress,
+    enclosing_work_folder,
+)
+
+GAPS_IN_DAYS = (1, 3, 7, 14, 30)
+
+_is_review = False
+
+
+def reschedule(progress: Progress, key: str, right: bool, today: date) -> None:
+    """A slip starts the gaps again. A success counts only once the item is due."""
+    if right and key not in due(progress, today):
+        return
+    successes = progress.reviews[key].successes + 1 if right else 0
+    if successes == len(GAPS_IN_DAYS):
+        del progress.reviews[key]
+    else:
+        progress.reviews[key] = Review(str(today + timedelta(GAPS_IN_DAYS[successes])), successes)
+
+
+def due(progress: Progress, today: date) -> list[str]:
+    return [key for key, review in progress.reviews.items() if review.due <= str(today)]
+
+
+def record_review(key: str, right: bool) -> None:
+    with changing_progress(enclosing_work_folder()) as progress:
+        reschedule(progress, key, right, date.today())
+
+
+def reviewing(assignment: str) -> None:
+    """Run this review notebook in its assignment's folder, where the lesson and the files are."""
+    global _is_review
+    folder = enclosing_work_folder()
+    if folder is None or not (folder / assignment).is_dir():
+        raise CourseError(f"This reviews {assignment}, which is not in your work folder.")
+    os.chdir(folder / assignment)
+    _is_review = True
+
+
+def record_check(result: Result) -> None:
+    folder = enclosing_work_folder()
+    if folder is None or result.status == "not attempted":
+        return
+    right, key = result.status == "right", _review_key(result.exercise)
+    is_review = _is_review or Path.cwd() == folder / REVIEW_FOLDER
+    with changing_progress(folder) as progress:
+        if not is_review:
+            progress.scores[result.exercise] = result.score
+        # Running an old answer again proves no recall, so only a review moves an item on.
+        if is_review or not right:
+            reschedule(progress, key, right, date.today())
+
+
+def _review_key(exercise_id: str) -> str:
+    """A sum comes back with fresh numbers where there is a drill for it; else as it was."""
+    for lesson in lessons_for(wanted=exercise_id):
+        for drill in lesson.drills:
+            if exercise_id in drill.exercises:
+                return f"drill:{drill.id}"
+        if any(exercise.id == exercise_id for exercise in lesson.exercises):
+            break
+    return f"exercise:{exercise_id}"

@@ -1,0 +1,1 @@
+"""The folder that `course start` makes and keeps up to date."""

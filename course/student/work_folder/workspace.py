@@ -1,0 +1,90 @@
+"""The student's work folder: finding it, updating it and opening it."""
+
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from course.assignments import RELEASE
+from course.errors import CourseError
+from course.student.work_folder.course_folders import enclosing_course_folder, refuse_overlap
+from course.student.work_folder.handouts import displaces_an_edition, handouts_in
+from course.student.work_folder.progress_file import (
+    PROGRESS_FILE,
+    create_progress,
+    enclosing_work_folder,
+)
+from course.student.work_folder.update import update_folder
+
+PAGES = Path(__file__).parent / "pages"
+JUPYTER_SETTINGS = Path(__file__).parent / "jupyter"
+START_PAGE = "start-here.ipynb"
+
+
+def work_folder(given: Path | None) -> Path:
+    chosen = given or enclosing_work_folder() or Path.home() / "keras-course-work"
+    return chosen.expanduser().resolve()
+
+
+def existing_work_folder(given: Path | None) -> Path:
+    folder = work_folder(given)
+    if not (folder / PROGRESS_FILE).exists():
+        raise CourseError(f"{folder} is not a work folder. Name yours, or run `course start`.")
+    return folder
+
+
+def start(
+    folder: Path | None,
+    no_browser: bool = False,
+    copy_only: bool = False,
+    handed_out: Path | None = None,
+) -> int:
+    folder = work_folder(folder)
+    refuse_overlap(folder)
+    handouts = []
+    if course_folder := enclosing_course_folder(Path.cwd()):
+        # It may be a student's download of the course, and not their instructor's.
+        for handout in handouts_in(course_folder, folder):
+            if displaces_an_edition(handout, folder):
+                print(f"Kept your own edition of {handout.id}, and passed over {handout.folder}")
+            else:
+                handouts.append(handout)
+    if handed_out:
+        if not (named := handouts_in(handed_out, folder)):
+            raise CourseError(f"{handed_out} holds no released notebook, and no folder of them.")
+        handouts += named
+    update_folder(folder, RELEASE, PAGES, print, handouts)
+    create_progress(folder)
+    print(f"Your work is in {folder}")
+    return 0 if copy_only else _open_jupyterlab(folder, no_browser)
+
+
+def _open_jupyterlab(folder: Path, no_browser: bool) -> int:
+    def in_front(variable: str, path: object) -> str:
+        return os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))
+
+    environment = {
+        **os.environ,
+        # So that `course` works in JupyterLab's terminal, and the kernel is this environment's.
+        "PATH": in_front("PATH", sysconfig.get_path("scripts")),
+        "JUPYTER_PREFER_ENV_PATH": "1",
+        "JUPYTER_CONFIG_PATH": in_front("JUPYTER_CONFIG_PATH", JUPYTER_SETTINGS),
+    }
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{START_PAGE}",
+        # In a container root is often the only user, and JupyterLab would refuse to start.
+        "--allow-root",
+        *["--no-browser"] * no_browser,
+    ]
+    print("Opening JupyterLab. Leave this window open; press Ctrl+C twice to stop.", flush=True)
+    jupyterlab = subprocess.Popen(command, cwd=folder, env=environment)
+    # JupyterLab gets Ctrl+C from the terminal too, and asks before it shuts down.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: jupyterlab.terminate())
+    return jupyterlab.wait()
