@@ -14,7 +14,6 @@ LESSON = Lesson(
     preload=[
         "keras",
         "pandas",
-        "pooch",
         "scipy.special",
         "scipy.stats",
         "sklearn.base",
