@@ -197,3 +197,9 @@ def test_check_passes_a_solved_notebook_and_catches_a_deleted_cell(work_folder, 
     total = len(exercises_of(FIRST))
     assert f"{total - 1} of {total} checks pass" in capsys.readouterr().out
     assert read_progress(work_folder) == Progress()
+
+
+def test_the_study_tools_open_without_the_slow_import_of_nbformat():
+    code = "import sys; from course import feynman, practice, progress; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "course.student.study.feynman" in loaded and "nbformat" not in loaded

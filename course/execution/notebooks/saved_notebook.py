@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import nbformat
-
 from course.checking.result import RECORD_MIME_TYPE
 from course.errors import CourseError
 from course.support.text import storable
@@ -46,11 +44,11 @@ def read_notebook(content: bytes) -> SavedNotebook:
     try:
         notebook = json.loads(content)
         if "worksheets" in notebook:
-            notebook = nbformat.reads(json.dumps(notebook), as_version=4)
+            notebook = _from_version_3(notebook)
         if len(notebook["cells"]) > MOST_CELLS:
             raise CourseError(f"The notebook has more than {MOST_CELLS} cells.")
         cells = [_plain(cell) for cell in notebook["cells"]]
-    except (ValueError, RecursionError, nbformat.ValidationError) as error:
+    except (ValueError, RecursionError) as error:
         raise CourseError(
             f"The file is empty, cut short, or not a notebook ({str(error)[:100]})."
         ) from error
@@ -65,6 +63,15 @@ def read_notebook(content: bytes) -> SavedNotebook:
             f"Read the file as {encoding}: it has a byte-order mark, or is not UTF-8."
         )
     return saved
+
+
+def _from_version_3(notebook: dict[str, Any]) -> Any:
+    import nbformat  # It takes a second to import, which the start page would wait for.
+
+    try:
+        return nbformat.reads(json.dumps(notebook), as_version=4)
+    except nbformat.ValidationError as error:
+        raise ValueError(error) from error
 
 
 def _plain(cell: dict[str, Any]) -> Submitted:
