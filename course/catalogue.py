@@ -33,7 +33,7 @@ def built_in_lessons() -> dict[str, Lesson]:
 @cache
 def _topics() -> dict[str, bytes]:
     """Each built-in lesson's topic, and the text of the code that declares its parts."""
-    packages = sorted(Path(import_module(BUILT_IN).__path__[0]).glob("*/__init__.py"))
+    packages = sorted(Path(import_module(BUILT_IN).__path__[0]).glob(f"*/{LESSON_FILE}"))
     return {
         package.parent.name: b"".join(
             path.read_bytes() for path in (package, *package.parent.glob("checks/*.py"))
@@ -43,7 +43,7 @@ def _topics() -> dict[str, bytes]:
 
 
 def _built_in(topic: str) -> Lesson:
-    lesson: Lesson = import_module(f"{BUILT_IN}.{topic}").LESSON
+    lesson: Lesson = import_module(f"{BUILT_IN}.{topic}.lesson").LESSON
     return lesson
 
 

@@ -1,4 +1,4 @@
-"""What a lesson gives the engine. A lesson is a module or package with `LESSON = Lesson(...)`."""
+"""What a lesson gives the engine. A lesson is a `lesson.py` with `LESSON = Lesson(...)`."""
 
 import pkgutil
 from collections.abc import Callable, Mapping, Sequence

@@ -1,6 +1,6 @@
 """The built-in lessons, one to a folder. None imports another, and the engine imports none.
 
-__init__.py     its `LESSON`, which `course.catalogue` finds
+lesson.py       its `LESSON`, which `course.catalogue` finds
 checks/         what each exercise demands, its known mistakes, hints and drills
 labs/           one lab to a file
 figures.py      what its notebook draws

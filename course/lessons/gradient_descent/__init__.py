@@ -1,18 +1,1 @@
 """Module 2: losses, gradients, batches and optimisers."""
-
-from functools import partial
-
-from course.data.bundled import digits, unpack
-from course.lesson import Lesson, labs_in
-from course.lessons.gradient_descent.checks import DRILLS, EXERCISES
-from course.lessons.gradient_descent.reflection import REFLECTION
-
-LESSON = Lesson(
-    exercises=EXERCISES,
-    drills=DRILLS,
-    labs=labs_in(f"{__name__}.labs"),
-    reflection=REFLECTION,
-    assignment="02-gradient-descent",
-    budget_seconds=20,
-    warm_up=partial(unpack, digits),
-)

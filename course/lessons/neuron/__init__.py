@@ -1,18 +1,1 @@
 """Module 1: the neuron and forward propagation."""
-
-from functools import partial
-
-from course.data.bundled import digits, unpack
-from course.lesson import Lesson, labs_in
-from course.lessons.neuron.checks import DRILLS, EXERCISES
-from course.lessons.neuron.reflection import REFLECTION
-
-LESSON = Lesson(
-    exercises=EXERCISES,
-    drills=DRILLS,
-    labs=labs_in(f"{__name__}.labs"),
-    reflection=REFLECTION,
-    assignment="01-neuron",
-    budget_seconds=10,
-    warm_up=partial(unpack, digits),
-)

@@ -1,0 +1,25 @@
+"""What the engine needs to know of this lesson."""
+
+from functools import partial
+
+from course.data.bundled import digits, unpack
+from course.lesson import Lesson, labs_in
+from course.lessons.keras_basics.checks import DRILLS, EXERCISES
+from course.lessons.keras_basics.reflection import REFLECTION
+
+LESSON = Lesson(
+    exercises=EXERCISES,
+    drills=DRILLS,
+    labs=labs_in(f"{__package__}.labs"),
+    reflection=REFLECTION,
+    assignment="03-keras",
+    budget_seconds=60,
+    preload=[
+        "keras",
+        "tensorflow",
+        "pandas",
+        "course.lessons.keras_basics.checks.recorder",
+        "course.lessons.keras_basics.seeded_network",
+    ],
+    warm_up=partial(unpack, digits),
+)
