@@ -2,7 +2,8 @@
 
 from course.checking.attempt import Attempt
 from course.checking.exercise import Exercise, Part
-from course.checking.problem import Drill, Problem, by_hand, choice
+from course.checking.problem import Drill, Problem
+from course.checking.questions import Version, by_hand, choice, own_numbers
 from course.checking.values import brief, close, to_array, to_number
 from course.checking.verdicts import KnownError, Mistake, NotAttempted, Wrong
 
@@ -15,11 +16,13 @@ __all__ = [
     "NotAttempted",
     "Part",
     "Problem",
+    "Version",
     "Wrong",
     "brief",
     "by_hand",
     "choice",
     "close",
+    "own_numbers",
     "to_array",
     "to_number",
 ]

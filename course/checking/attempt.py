@@ -19,9 +19,13 @@ class Attempt:
     Draw every input from `rng`. Grading seeds it differently, which is what hides the tests.
     """
 
-    def __init__(self, namespace: dict[str, Any], rng: np.random.Generator) -> None:
+    def __init__(self, namespace: dict[str, Any], rng: np.random.Generator, copy: str = "") -> None:
         self.namespace = namespace
         self.rng = rng
+        self.copy = copy
+        """The notebook's copy number, which decides its by-hand numbers and order of options."""
+        self.answers: dict[str, Any] = {}
+        """The numbers and letters that were given, for `Result.answers`."""
         self.tried = ""
         self.measured: list[str] = []
         """Figures worth showing on the card whatever the verdict, such as an accuracy."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from course.checking.attempt import Attempt
 from course.checking.verdicts import KnownError
+
+if TYPE_CHECKING:
+    from course.checking.questions import Question
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,8 @@ class Part:
     name: str
     test: Callable[[Attempt], None]
     points: int = 1
+    question: "Question | None" = None
+    """What it asks, if the answer is a number worked out by hand or a letter."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Exercise:
     They are tried when the answer fails with the student's own, so that one unsolved exercise
     does not cost the ones after it.
     """
+
+    @property
+    def questions(self) -> "list[Question]":
+        return [part.question for part in self.parts if part.question]
 
     @property
     def points(self) -> int:

@@ -22,17 +22,21 @@ VISIBLE_SEED = 0
 
 
 def judge(
-    exercise: Exercise, namespace: dict[str, Any], seed: int = VISIBLE_SEED, assisted: bool = False
+    exercise: Exercise,
+    namespace: dict[str, Any],
+    seed: int = VISIBLE_SEED,
+    assisted: bool = False,
+    copy: str = "",
 ) -> Result:
     """Mark one exercise on the inputs that `seed` draws.
 
     With `assisted`, the student's earlier work is not tried at all: stand-ins take its place.
     """
-    own = None if assisted else _run_parts(exercise, namespace, seed)
+    own = None if assisted else _run_parts(exercise, namespace, seed, copy)
     if own and (own.status == "right" or not exercise.stand_ins):
         return own
     with _substituted(namespace, exercise.stand_ins):
-        helped = replace(_run_parts(exercise, namespace, seed), assisted=True)
+        helped = replace(_run_parts(exercise, namespace, seed, copy), assisted=True)
     if own is None:
         return helped
     if helped.score > own.score or helped.status != own.status == "not attempted":
@@ -45,13 +49,13 @@ def judge(
 
 
 def judge_unseen(
-    exercise: Exercise, namespace: dict[str, Any], seed: int, assisted: bool = False
+    exercise: Exercise, namespace: dict[str, Any], seed: int, assisted: bool = False, copy: str = ""
 ) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
-    hidden = judge(exercise, namespace, seed, assisted)
+    hidden = judge(exercise, namespace, seed, assisted, copy)
     if hidden.status in ("right", "not attempted"):
         return hidden
-    visible = judge(exercise, namespace, assisted=assisted)
+    visible = judge(exercise, namespace, assisted=assisted, copy=copy)
     if visible.score <= hidden.score:
         return visible
     likely = (
@@ -73,9 +77,9 @@ def judge_unseen(
     )
 
 
-def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Result:
+def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int, copy: str) -> Result:
     entropy = [seed, zlib.crc32(exercise.id.encode())]
-    attempt = Attempt(namespace, np.random.default_rng(entropy))
+    attempt = Attempt(namespace, np.random.default_rng(entropy), copy)
     outcomes = []
     with _quiet_and_repeatable(seed):
         for index, part in enumerate(exercise.parts):
@@ -97,6 +101,7 @@ def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Resu
         measured="; ".join(dict.fromkeys(attempt.measured)),
         section=exercise.section,
         reads=list(dict.fromkeys(attempt.reads)),
+        answers=attempt.answers,
     )
     failures = [outcome for outcome in outcomes if outcome is not None]
     if not failures:

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from course.checking.attempt import Attempt
-from course.checking.exercise import Part
+from course.checking.result import Answer
 from course.checking.values import brief, to_array, to_number
 from course.checking.verdicts import Mistake, Wrong
 
@@ -31,7 +31,7 @@ class Problem:
 
     def judge(self, given: Any) -> None:
         """Return if `given` is right; else raise `Wrong`, without revealing the answer."""
-        value = self._read(given)
+        value = self.read(given)
         if self._matches(value, self.answer):
             return
         got = f"{brief(given)}, which is not right"
@@ -46,31 +46,29 @@ class Problem:
             )
         raise Wrong("wrong-value", got=got, likely=self.otherwise)
 
-    def _read(self, given: Any) -> Any:
+    def is_clear(self) -> bool:
+        """Whether no value could be taken for two of the answer and the known mistakes."""
+        values = [self.answer, *(mistake.value for mistake in self.mistakes)]
+        return all(
+            np.shape(one) != np.shape(other)
+            or np.max(np.abs(np.subtract(one, other))) > 2 * self.tolerance + 1e-5
+            for one, other in combinations(values, 2)
+        )
+
+    def read(self, given: Any) -> Answer:
+        """The number, numbers or letter that `given` means. Raises `Wrong` if it is none."""
         if isinstance(self.answer, str):
-            return self._read_option(given)
+            return read_option(given, sorted([self.answer, *(m.value for m in self.mistakes)]))
         if isinstance(self.answer, tuple):
             values = to_array(given, "The answer").ravel()
             if len(values) != len(self.answer):
                 likely = f"The answer is {len(self.answer)} numbers, in the order asked for."
                 raise Wrong("wrong-length", got=brief(given), likely=likely)
-            return values
+            return list(map(float, values))
         if self.proportion and isinstance(given, str) and given.strip().endswith("%"):
             return to_number(given.strip()[:-1], "The answer") / 100
         number = to_number(given.strip(" %") if isinstance(given, str) else given, "The answer")
         return number / 100 if self.proportion and number > 1 else number
-
-    def _read_option(self, given: Any) -> str:
-        if isinstance(given, list | tuple | set) and len(given) == 1:
-            (given,) = given
-        letter = re.fullmatch(r"\W*(?:option\s+)?([a-z])(?:\W*|[).:]\s.*)", str(given).lower())
-        options = sorted([str(self.answer), *(mistake.value for mistake in self.mistakes)])
-        if not letter or letter[1] not in options:
-            likely = (
-                f'Answer with one letter in quotes, from `"{options[0]}"` to `"{options[-1]}"`.'
-            )
-            raise Wrong("not-an-option", got=brief(given), likely=likely)
-        return letter[1]
 
     def _matches(self, value: Any, target: Any) -> bool:
         if isinstance(target, str):
@@ -88,6 +86,17 @@ class Problem:
         return any(np.allclose(value, np.round(self.answer, place)) for place in places)
 
 
+def read_option(given: Any, options: Sequence[str]) -> str:
+    """The letter that an answer means, however it is written."""
+    if isinstance(given, list | tuple | set) and len(given) == 1:
+        (given,) = given
+    letter = re.fullmatch(r"\W*(?:option\s+)?([a-z])(?:\W*|[).:]\s.*)", str(given).lower())
+    if not letter or letter[1] not in options:
+        likely = f'Answer with one letter in quotes, from `"{options[0]}"` to `"{options[-1]}"`.'
+        raise Wrong("not-an-option", got=brief(given), likely=likely)
+    return letter[1]
+
+
 @dataclass(frozen=True)
 class Drill:
     """An endless supply of one kind of problem, with fresh numbers."""
@@ -97,18 +106,3 @@ class Drill:
     draw: Callable[[np.random.Generator], Problem]
     exercises: Sequence[str] = ()
     """Ids of the exercises that it rehearses. A slip in one of them brings it up for review."""
-
-
-def by_hand(name: str, problem: Problem, points: int = 1) -> Part:
-    """A part that asks for the answer to `problem` in the variable `name`."""
-
-    def test(attempt: Attempt) -> None:
-        problem.judge(attempt.value(name))
-
-    return Part(f"`{name}`", test, points)
-
-
-def choice(name: str, right: str, replies: Mapping[str, tuple[str, str]], points: int = 1) -> Part:
-    """A multiple-choice part. `replies` maps each wrong letter to (mistake id, reply)."""
-    mistakes = [Mistake(slug, letter, reply) for letter, (slug, reply) in replies.items()]
-    return by_hand(name, Problem("", right, mistakes), points)

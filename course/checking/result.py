@@ -6,6 +6,7 @@ from typing import Any, Literal
 RECORD_MIME_TYPE = "application/vnd.keras-course.result+json"
 
 Status = Literal["not attempted", "crashed", "wrong", "partly right", "right"]
+Answer = float | list[float] | str
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Result:
     """The names that the check looked up in the notebook."""
     in_points: bool = False
     """A plain test gave this score as a number of points, so it is never scaled."""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    """By variable, the numbers and letters that were given, as far as they could be read."""
 
     def for_feedback(self) -> "Result":
         """The same result, without the inputs that were tried or the values expected."""

@@ -58,6 +58,10 @@ class Step:
     shown: str = ""
     """The part of a plain test that students are given."""
     harmless_stderr: str = ""
+    copy: str = ""
+    """The copy number that a check is marked by. It is the same for the whole notebook."""
+    letters: tuple[str, ...] = ()
+    """The names that hold a check's multiple-choice answers, where only one value may count."""
 
 
 @dataclass(frozen=True)

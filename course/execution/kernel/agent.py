@@ -96,7 +96,7 @@ class Agent:
         exhausted = report.get("exhausted") or _full_disk()
         return report | {"outputs": outputs.items, "forged": outputs.forged, "exhausted": exhausted}
 
-    def _check(self, exercise: str, seed: int | None, assisted: bool) -> Message:
+    def _check(self, exercise: str, seed: int | None, assisted: bool, copy: str) -> Message:
         patched = self._guard.restore()
         sys.settrace(None)
         sys.setprofile(None)
@@ -104,7 +104,7 @@ class Agent:
         namespace["course"] = course  # As the check cell's own import would.
         mark = judge if seed is None else judge_unseen
         result = _interruptible(
-            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed, assisted)
+            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed, assisted, copy)
         )
         patched_meanwhile = self._guard.restore()
         if result is not None:

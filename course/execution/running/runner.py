@@ -175,7 +175,9 @@ class _Runner:
             ways = [True, False] if self._check_was_stopped else [False, True]
         results = []
         for assisted in ways:
-            reply = self._ask(step, "check", exercise=step.cell, seed=step.seed, assisted=assisted)
+            reply = self._ask(
+                step, "check", exercise=step.cell, seed=step.seed, assisted=assisted, copy=step.copy
+            )
             self._note_patches(reply)
             if reply.content.get("void"):
                 return unmarked(step, "answer changed the checker while it was being checked")

@@ -1,6 +1,6 @@
 """Questions about what each architecture can and cannot do."""
 
-from course.checking import Exercise, Part, choice
+from course.checking import Exercise, choice
 
 DEPTH = Exercise(
     "universal-approximation",
@@ -195,13 +195,12 @@ STRENGTHS = {
 }
 
 
-def _match(name: str, right: str, clue: str) -> Part:
-    replies = {
+def _replies(right: str, clue: str) -> dict[str, tuple[str, str]]:
+    return {
         letter: (slug, f"{strength} {clue}")
         for letter, (slug, strength) in STRENGTHS.items()
         if letter != right
     }
-    return choice(name, right, replies)
 
 
 MATCHING = Exercise(
@@ -209,11 +208,36 @@ MATCHING = Exercise(
     "Match the architecture to the data",
     "Choosing an architecture",
     [
-        _match("leaves", "f", "Here the inputs are photographs, and there are very few of them."),
-        _match("loans", "a", "Here each row has a label, and its columns could be in any order."),
-        _match("pumps", "e", "Here there is no example of a fault to learn from."),
-        _match("wristband", "c", "Here readings arrive one by one, with no room to keep them."),
-        _match("contracts", "d", "Here distant words affect each other, and data is plentiful."),
+        choice(
+            "leaves",
+            "f",
+            _replies("f", "Here the inputs are photographs, and there are very few of them."),
+            shares="architectures",
+        ),
+        choice(
+            "loans",
+            "a",
+            _replies("a", "Here each row has a label, and its columns could be in any order."),
+            shares="architectures",
+        ),
+        choice(
+            "pumps",
+            "e",
+            _replies("e", "Here there is no example of a fault to learn from."),
+            shares="architectures",
+        ),
+        choice(
+            "wristband",
+            "c",
+            _replies("c", "Here readings arrive one by one, with no room to keep them."),
+            shares="architectures",
+        ),
+        choice(
+            "contracts",
+            "d",
+            _replies("d", "Here distant words affect each other, and data is plentiful."),
+            shares="architectures",
+        ),
     ],
     [
         "Ask three things of each: what structure has one example, are there labels, and how "

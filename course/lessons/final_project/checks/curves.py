@@ -106,6 +106,7 @@ READ = Exercise(
                 "b": ("not-stuck", _NOT_STUCK),
                 "d": ("not-noisy", _NOT_NOISY),
             },
+            shares="next-steps",
         ),
         choice(
             "run_2",
@@ -119,6 +120,7 @@ READ = Exercise(
                 ),
                 "d": ("not-noisy", _NOT_NOISY),
             },
+            shares="next-steps",
         ),
         choice(
             "run_3",
@@ -128,6 +130,7 @@ READ = Exercise(
                 "b": ("not-stuck", _NOT_STUCK),
                 "c": ("noise-as-overfitting", f"{_NOT_OVERFITTING} Here each rise is soon undone."),
             },
+            shares="next-steps",
         ),
         choice(
             "run_4",
@@ -137,6 +140,7 @@ READ = Exercise(
                 "c": ("underfit-as-overfit", f"{_NOT_OVERFITTING} Has training loss fallen here?"),
                 "d": ("not-noisy", _NOT_NOISY),
             },
+            shares="next-steps",
         ),
     ],
     [

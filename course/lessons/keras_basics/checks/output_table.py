@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand
+from course.checking import Drill, Exercise, Mistake, Problem, choice
 
 # Each design: how it reads as an option, and what it is for.
 DESIGNS = {
@@ -64,9 +64,7 @@ TASKS = {
 }
 
 
-def design_problem(
-    task: str, k: int, wording: int = 0, order: Sequence[str] = tuple(DESIGNS)
-) -> Problem:
+def design_problem(task: str, k: int, wording: int, order: Sequence[str]) -> Problem:
     letters = dict(zip(order, ascii_lowercase, strict=False))
     options = [f"({letters[name]}) {DESIGNS[name][0].format(k=k)}" for name in order]
     scenario = TASKS[task][wording].format(k=k, top=k - 1)
@@ -90,15 +88,23 @@ def _draw(rng: np.random.Generator) -> Problem:
     )
 
 
+def _replies(right: str) -> dict[str, tuple[str, str]]:
+    return {
+        letter: (f"chose-{name}", DESIGNS[name][1])
+        for letter, name in zip(ascii_lowercase, DESIGNS, strict=False)
+        if letter != right
+    }
+
+
 OUTPUT_AND_LOSS = Exercise(
     "output-and-loss",
     "Choose the output and the loss",
     "The task chooses the last layer",
     [
-        by_hand("fraud", design_problem("binary", 6)),
-        by_hand("allergens", design_problem("multi-label", 6)),
-        by_hand("language", design_problem("sparse", 6)),
-        by_hand("coin", design_problem("one-hot", 6)),
+        choice("fraud", "f", _replies("f"), shares="designs"),
+        choice("allergens", "c", _replies("c"), shares="designs"),
+        choice("language", "a", _replies("a"), shares="designs"),
+        choice("coin", "e", _replies("e"), shares="designs"),
     ],
     hints=[
         "Write down one label for each task. Is it an amount, a yes or no, or a class?",
