@@ -13,11 +13,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from course.edition import EDITION_FILE
 from course.errors import CourseError
+
+NOT_IN_EDITION = (
+    "`course {}` is for instructors, and is not in a class edition. They run it from the full "
+    "course. `course --help` lists the commands that are here."
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = vars(_parser().parse_args(argv))
+    words = sys.argv[1:] if argv is None else argv
+    if EDITION_FILE.exists() and words and words[0] in _instructors_commands():
+        print(f"course: {NOT_IN_EDITION.format(words[0])}", file=sys.stderr)
+        return 2
+    arguments = vars(_parser().parse_args(words))
     # jsonschema loads this if it can, which takes 1.5 s, to check a format that no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     work = pkgutil.resolve_name(arguments.pop("work"))
@@ -56,9 +66,17 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_student_commands(commands)
+    if not EDITION_FILE.exists():
+        _add_author_commands(commands)
+        _add_instructor_commands(commands)
+    return parser
+
+
+def _instructors_commands() -> list[str]:
+    commands = argparse.ArgumentParser().add_subparsers()
     _add_author_commands(commands)
     _add_instructor_commands(commands)
-    return parser
+    return list(commands.choices)
 
 
 def _command(commands: Any, name: str, work: str, summary: str) -> argparse.ArgumentParser:
@@ -152,6 +170,33 @@ def _add_author_commands(commands: Any) -> None:
 def _add_instructor_commands(commands: Any) -> None:
     assignment: dict[str, Any] = {"metavar": "ASSIGNMENT", "help": "its number or its id"}
     out: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "default: a file in marks/"}
+
+    publish = _command(
+        commands,
+        "publish",
+        "course.publishing.command:publish",
+        "make the zip that a class is given, with no solution or key",
+    )
+    publish.add_argument(
+        "assignments",
+        nargs="*",
+        metavar="ASSIGNMENT",
+        help="numbers or ids, to add to those in the class's last edition (default: all)",
+    )
+    publish.add_argument(
+        "--out", type=Path, required=True, metavar="FILE.zip", help="where to write it"
+    )
+    publish.add_argument(
+        "--instant-replies",
+        action="store_true",
+        help="say at once if a multiple-choice answer is right, which puts the keys in the zip",
+    )
+    publish.add_argument(
+        "--only", action="store_true", help="leave out the last edition's other assignments"
+    )
+    publish.add_argument(
+        "--new-class", action="store_true", help="start a new term, with a class id of its own"
+    )
 
     grade = _command(
         commands, "grade", "course.grading.commands:grade", "grade a class and write its feedback"

@@ -19,6 +19,8 @@ class Edition:
     """From `copy_number.new_class_id`. Every edition for one class has the same one."""
     instant_replies: bool = False
     """Whether a multiple-choice answer is told right or wrong at once, and not only recorded."""
+    number: int = 1
+    """It counts the class's editions."""
 
     def to_json(self) -> str:
         return json.dumps({"version": 1, **asdict(self)}, indent=1) + "\n"
@@ -28,7 +30,7 @@ def current_edition() -> Edition | None:
     """The class edition that this package is, if it is one."""
     try:
         stored = json.loads(EDITION_FILE.read_bytes())
-        return Edition(stored["class_id"], stored["instant_replies"])
+        return Edition(stored["class_id"], stored["instant_replies"], stored["number"])
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError) as error:

@@ -6,6 +6,7 @@ from course.checking.problem import Drill, Problem
 from course.checking.questions import Version, by_hand, choice, own_numbers
 from course.checking.values import brief, close, to_array, to_number
 from course.checking.verdicts import KnownError, Mistake, NotAttempted, Wrong
+from course.checking.withheld import Withheld
 
 __all__ = [
     "Attempt",
@@ -17,6 +18,7 @@ __all__ = [
     "Part",
     "Problem",
     "Version",
+    "Withheld",
     "Wrong",
     "brief",
     "by_hand",

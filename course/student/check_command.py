@@ -9,6 +9,7 @@ from course.assignments import choose_assignment
 from course.cells import is_check, is_test, name_of
 from course.checking.card import card_text
 from course.checking.result import Result
+from course.checking.withheld import with_withheld_note
 from course.errors import CourseError
 from course.execution.python.statements import statements_in
 from course.execution.trial import Trial, try_notebook
@@ -62,6 +63,8 @@ def _check(path: Path) -> Trial:
     for note in trial.notes:
         print(f"Note: {note}")
     for result in trial.results:
+        if exercise := template.exercises.get(result.exercise):
+            result = with_withheld_note(result, exercise)
         card = card_text(result)
         is_plain = result.status in ("right", "not attempted") and not result.note
         print(card.splitlines()[0] if is_plain else card)

@@ -13,6 +13,7 @@ from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import is_usable, remember
 from course.checking.result import Result
+from course.checking.withheld import with_withheld_note
 from course.errors import CourseError
 from course.student.cell_errors import watch_cells, with_cell_errors
 from course.support import markup
@@ -34,6 +35,7 @@ def check(exercise_id: str, points: float | None = None) -> float | None:
         result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
     else:
         result = with_cell_errors(lambda: judge(exercise, namespace), namespace)
+    result = with_withheld_note(result, exercise)
     remember(result)
     shown = result if points is None else result.out_of(points)
     show(card_bundle(shown))
@@ -70,7 +72,13 @@ def passed(*exercise_ids: str) -> bool:
 
 def stand_in(exercise_id: str, name: str) -> Any:
     """An exercise's working version of some earlier work. A release that drops that calls this."""
-    return find_exercise(exercise_id).stand_ins[name]
+    stand_ins = find_exercise(exercise_id).stand_ins
+    if name not in stand_ins:
+        raise CourseError(
+            f"This course has no working version of `{name}` to give. If the call is in a "
+            "read-only cell, run `course start` to update the notebook."
+        )
+    return stand_ins[name]
 
 
 def _find(exercise_id: str) -> Exercise:

@@ -4,12 +4,12 @@ It is kept beside the gradebook. A new term adds a class, and the earlier ones s
 """
 
 import json
-import secrets
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
+from course.copy_number import new_class_id
 from course.errors import CourseError
 from course.support.files import write_atomically
 
@@ -29,7 +29,7 @@ class Published:
 
 @dataclass(frozen=True)
 class Class:
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    id: str = field(default_factory=new_class_id)
     editions: list[Published] = field(default_factory=list)
     """Oldest first."""
 

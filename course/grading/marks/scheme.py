@@ -25,7 +25,7 @@ from course.support.digests import digest_of
 
 # These only fetch work or present marks, and run afresh each time. All else may change a result.
 NOT_JUDGING = (
-    *("authoring", "cli.py"),
+    *("authoring", "cli.py", "publishing"),
     *("grading/intake", "grading/marks", "grading/pages", "grading/sites"),
 )
 JUDGING_LIBRARIES = (

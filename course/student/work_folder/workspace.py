@@ -8,8 +8,10 @@ import sysconfig
 from pathlib import Path
 
 from course.assignments import RELEASE
+from course.edition import Edition, current_edition
 from course.errors import CourseError
 from course.student.work_folder.course_folders import enclosing_course_folder, refuse_overlap
+from course.student.work_folder.editions_taken import is_superseded, record_taken
 from course.student.work_folder.handouts import displaces_an_edition, handouts_in
 from course.student.work_folder.progress_file import (
     PROGRESS_FILE,
@@ -43,8 +45,22 @@ def start(
 ) -> int:
     folder = work_folder(folder)
     refuse_overlap(folder)
+    edition = current_edition()
+    if edition and is_superseded(edition, folder):
+        print(
+            "Your work has been updated by a later edition than this one, so it is left as it "
+            "is. Run the newest download: this one's checks may not fit your notebooks."
+        )
+    else:
+        _update(folder, handed_out, edition)
+    print(f"Your work is in {folder}")
+    return 0 if copy_only else _open_jupyterlab(folder, no_browser)
+
+
+def _update(folder: Path, handed_out: Path | None, edition: Edition | None) -> None:
     handouts = []
-    if course_folder := enclosing_course_folder(Path.cwd()):
+    # An instructor may try an edition in their course folder, and must see what students will.
+    if not edition and (course_folder := enclosing_course_folder(Path.cwd())):
         # It may be a student's download of the course, and not their instructor's.
         for handout in handouts_in(course_folder, folder):
             if displaces_an_edition(handout, folder):
@@ -55,10 +71,10 @@ def start(
         if not (named := handouts_in(handed_out, folder)):
             raise CourseError(f"{handed_out} holds no released notebook, and no folder of them.")
         handouts += named
+    if edition:
+        record_taken(edition, folder)
     update_folder(folder, RELEASE, PAGES, print, handouts)
     create_progress(folder)
-    print(f"Your work is in {folder}")
-    return 0 if copy_only else _open_jupyterlab(folder, no_browser)
 
 
 def _open_jupyterlab(folder: Path, no_browser: bool) -> int:

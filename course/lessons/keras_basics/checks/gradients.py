@@ -25,6 +25,7 @@ from course.lessons.keras_basics.checks.probes import (
     through,
     unchanged,
 )
+from course.lessons.keras_basics.seeded_network import seeded_network
 
 ROWS = 5
 SUMMED = "The squared errors are added up. The loss is their mean."
@@ -44,7 +45,7 @@ def _one_hidden_layer(rng: np.random.Generator) -> tuple[list[Layer], Array, Arr
 
 
 def _twin(network: list[Layer]) -> Any:
-    model = CHAIN_STAND_IN["build_chain"](len(network[0][0]), [len(network[0][1])], 1)
+    model = seeded_network([len(network[0][0]), len(network[0][1]), 1], loss=None)
     model.set_weights([array for layer in network for array in layer])
     return model
 

@@ -38,6 +38,7 @@ DESIGNS = {
     ),
 }
 
+# None is a task of the exercise, or practice would give its answer.
 TASKS = {
     "regression": (
         "Predict a flat's monthly rent from {k} facts about it.",
@@ -45,19 +46,19 @@ TASKS = {
         "Predict a field's harvest in tonnes from {k} soil readings.",
     ),
     "binary": (
-        "Say whether a payment is fraud, from {k} facts about it. Each label is 0 or 1.",
+        "Say whether a parcel will be late, from {k} facts about it. Each label is 0 or 1.",
         "Say whether a seed will sprout, from {k} measurements. Each label is 0 or 1.",
     ),
     "sparse": (
-        "Say which of {k} languages a message is in. Each label is a number from 0 to {top}.",
+        "Say which of {k} authors wrote a letter. Each label is a number from 0 to {top}.",
         "Say which of {k} species a bird is. The labels have shape (n,) and run from 0 to {top}.",
     ),
     "one-hot": (
-        "Say which of {k} coins is in a photograph. The labels come from `to_categorical`.",
+        "Say which of {k} road signs is in a photograph. The labels come from `to_categorical`.",
         "Route a call to one of {k} teams. Each label is a row of {k} numbers with a single 1.",
     ),
     "multi-label": (
-        "Mark which of {k} allergens a dish contains. It may contain none, or several.",
+        "Mark which of {k} topics an article covers. It may cover none, or several.",
         "Say which of {k} instruments play in a clip. Each label is a row of {k} zeros and ones, "
         "often with several ones.",
     ),

@@ -1,0 +1,1 @@
+"""`course publish`: the class edition, which is the course without anything that gives answers."""
