@@ -55,8 +55,8 @@ class Lesson:
     """The longest that its solution may take, top to bottom, on two cores."""
     preload: Sequence[str] = ()
     """Modules that its checks and helpers import late. Grading imports them once for the class."""
-    warm_up: Callable[[], object] | None = None
-    """Runs once in the process that grading kernels are forked from, to fill caches."""
+    image_sets: Sequence[str] = ()
+    """Those of `course.data` that it uses, by name. Grading unpacks them once for the class."""
     fetch_downloads: Callable[[], object] | None = None
     """Runs outside the sandbox before grading starts, because a kernel has no network."""
 

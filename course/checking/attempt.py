@@ -1,12 +1,14 @@
 """A check's view of the student's work."""
 
-import copy
-import inspect
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from course.checking.link import bench
+from course.checking.link.notebook import BENCH, NAMESPACE, Notebook
 from course.checking.values import brief, close, to_array, to_number
 from course.checking.verdicts import Mistake, NotAttempted, Wrong
 
@@ -17,10 +19,16 @@ class Attempt:
     """Reads and calls the student's names, and remembers what was last tried.
 
     Draw every input from `rng`. Grading seeds it differently, which is what hides the tests.
+
+    Numbers, text, arrays, tables and collections of them cross as copies. Anything else of the
+    student's, such as a model, stays in the notebook, and the check gets a `Handle` on it.
     """
 
-    def __init__(self, namespace: dict[str, Any], rng: np.random.Generator, copy: str = "") -> None:
-        self.namespace = namespace
+    namespace: Any = NAMESPACE
+    """As an argument to `run` or `within`, the dictionary of the notebook's variables."""
+
+    def __init__(self, notebook: Notebook, rng: np.random.Generator, copy: str = "") -> None:
+        self._notebook = notebook
         self.rng = rng
         self.copy = copy
         """The notebook's copy number, which decides its by-hand numbers and order of options."""
@@ -32,14 +40,15 @@ class Attempt:
         self.reads: list[str] = []
         self._shared: dict[str, Any] = {}
 
-    def value(self, name: str) -> Any:
+    def value(self, name: str, *, by_handle: bool = False) -> Any:
+        """The value of a variable. `by_handle` spares copying a large one."""
         self.reads.append(name)
-        if name not in self.namespace:
+        if not (found := self.run(bench.Bench.look_up, BENCH, name, by_handle)):
             raise NotAttempted(
                 f"`{name}` is not defined. Run the answer cell above; "
                 "if the kernel has restarted, use Run > Run All Above Selected Cell."
             )
-        value = self.namespace[name]
+        value = found[0]
         if _is_blank(value):
             raise NotAttempted(f"`{name}` is still blank. Replace its dots, and run that cell.")
         self.tried = f"`{name}`"
@@ -56,8 +65,8 @@ class Attempt:
         function = self.value(name)
         shown = ", ".join(f"{label}={brief(value)}" for label, value in arguments.items())
         self.tried = f"`{name}({shown})`"
-        _require_callable(name, function, arguments)
-        result = function(*(_private_copy(value) for value in arguments.values()))
+        self._require_callable(name, function, arguments)
+        result = function(*arguments.values())
         if result is None:
             raise Wrong(
                 "no-return",
@@ -69,6 +78,26 @@ class Attempt:
         if _is_blank(result):
             raise NotAttempted(f"`{name}` still returns the starter's dots. Replace them.")
         return result
+
+    def run(self, function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+        """Call a library's function, or a prop, in the notebook's process. It may lie."""
+        return self._notebook.run(function, *arguments, **options)
+
+    def within(self, context: Callable[..., Any], *arguments: Any) -> AbstractContextManager[Any]:
+        """Enter a context manager in the notebook's process."""
+        return self._notebook.within(context, *arguments)
+
+    def scratch_folder(self) -> AbstractContextManager[Path]:
+        """Have the notebook work in a new folder. Reach its files through `run`."""
+        return self.within(bench.scratch_folder)
+
+    def place(self, value: Any) -> Any:
+        """Copy a value into the notebook's process, to see later what an answer has done to it."""
+        return self.run(bench.kept, value)
+
+    def fetch(self, placed: Any) -> Any:
+        """A copy of some placed data, as it is now."""
+        return self.run(bench.itself, placed)
 
     def compare(
         self,
@@ -127,6 +156,22 @@ class Attempt:
             raise failure
         return cast(T, result)
 
+    def _require_callable(self, name: str, function: Any, arguments: Mapping[str, Any]) -> None:
+        if not callable(function):
+            raise Wrong(
+                "not-a-function",
+                got=f"`{name}` is {brief(function)}",
+                likely=f"`{name}` should be a function. If a later cell reused the name for a "
+                "value, rename that value and run the answer cell again.",
+            )
+        if misfit := self.run(bench.misfit, function, len(arguments)):
+            raise Wrong(
+                "wrong-signature",
+                got=str(misfit),
+                likely=f"The check calls `{name}({', '.join(arguments)})`. "
+                "Keep the parameters that the starter code gave it.",
+            )
+
 
 def _is_blank(value: Any) -> bool:
     if isinstance(value, dict):
@@ -134,36 +179,6 @@ def _is_blank(value: Any) -> bool:
     if isinstance(value, list | tuple) and value:
         return all(item is Ellipsis for item in value)
     return value is Ellipsis
-
-
-def _private_copy(value: Any) -> Any:
-    """Copy data, so that in-place work cannot change what the check compares against."""
-    if type(value) in (list, tuple):
-        return type(value)(_private_copy(item) for item in value)
-    if type(value) is dict:
-        return {key: _private_copy(item) for key, item in value.items()}
-    return copy.deepcopy(value) if hasattr(value, "__array__") else value
-
-
-def _require_callable(name: str, function: Any, arguments: Mapping[str, Any]) -> None:
-    if not callable(function):
-        raise Wrong(
-            "not-a-function",
-            got=f"`{name}` is {brief(function)}",
-            likely=f"`{name}` should be a function. If a later cell reused the name for a "
-            "value, rename that value and run the answer cell again.",
-        )
-    try:
-        inspect.signature(function).bind(*arguments.values())
-    except TypeError as error:
-        raise Wrong(
-            "wrong-signature",
-            got=str(error),
-            likely=f"The check calls `{name}({', '.join(arguments)})`. "
-            "Keep the parameters that the starter code gave it.",
-        ) from None
-    except ValueError:
-        pass  # Some built-in functions publish no signature.
 
 
 def _difference(got: np.ndarray, expected: np.ndarray) -> str:

@@ -174,6 +174,18 @@ class Place:
         return f": `{self.text}`" if self.text else ""
 
 
+class ErrorElsewhere(Exception):
+    """Stands for an error at the other end of the link between a check and a notebook."""
+
+    place: Place | None = None
+    missing = ""
+    verdict: int | None = None
+    """The number of the check's own verdict, if it was a lent function that gave one."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 def students_line(error: BaseException, namespace: dict[str, Any]) -> Place | None:
     """Where the student's own code last was when `error` arose, if it was running."""
     place = None
@@ -209,6 +221,8 @@ def summary_of(error: BaseException) -> str:
 
 def missing_in(error: BaseException) -> str:
     """The module or file that the error says is not there."""
+    if isinstance(error, ErrorElsewhere):
+        return error.missing
     if isinstance(error, ModuleNotFoundError):
         return str(error.name or "")
     if isinstance(error, FileNotFoundError):
@@ -217,7 +231,10 @@ def missing_in(error: BaseException) -> str:
     return ""
 
 
+def text_of(error: BaseException) -> str:
+    return str(error.msg if isinstance(error, SyntaxError) else error)
+
+
 def _message(error: BaseException) -> str:
     """The error's type and message, without the colours that Keras adds."""
-    text = error.msg if isinstance(error, SyntaxError) else error
-    return re.sub(r"\x1b\[[0-9;]*m", "", f"{type(error).__name__}: {text}")
+    return re.sub(r"\x1b\[[0-9;]*m", "", f"{type(error).__name__}: {text_of(error)}")

@@ -20,6 +20,8 @@ class Part:
     points: int = 1
     question: "Question | None" = None
     """What it asks, if the answer is a number worked out by hand or a letter."""
+    on_trust: bool = False
+    """Whether a notebook could pass it by lying, or by looking up a public data set's labels."""
 
 
 @dataclass(frozen=True)

@@ -1,29 +1,30 @@
 """Running an exercise's parts against a student's namespace."""
 
-import contextlib
-import io
-import random
-import warnings
+import hashlib
 import zlib
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from IPython.utils.capture import capture_output
 
 from course.checking.attempt import Attempt
-from course.checking.crashes import explain, students_line
+from course.checking.crashes import ErrorElsewhere, explain
 from course.checking.exercise import Exercise, Part
+from course.checking.link.bench import quiet_and_repeatable, substituted
+from course.checking.link.notebook import NAMESPACE, Notebook, lend
 from course.checking.result import Result, Status
 from course.checking.verdicts import NotAttempted, Wrong
 
 VISIBLE_SEED = 0
+FURTHER_DRAWS = 2
+
+Work = dict[str, Any] | Notebook
+"""A notebook's variables, or a link to them."""
 
 
 def judge(
     exercise: Exercise,
-    namespace: dict[str, Any],
+    work: Work,
     seed: int = VISIBLE_SEED,
     assisted: bool = False,
     copy: str = "",
@@ -32,11 +33,12 @@ def judge(
 
     With `assisted`, the student's earlier work is not tried at all: stand-ins take its place.
     """
-    own = None if assisted else _run_parts(exercise, namespace, seed, copy)
+    notebook = work if isinstance(work, Notebook) else Notebook.here(work)
+    own = None if assisted else _run_parts(exercise, notebook, seed, copy, {})
     if own and (own.status == "right" or not exercise.stand_ins):
         return own
-    with _substituted(namespace, exercise.stand_ins):
-        helped = replace(_run_parts(exercise, namespace, seed, copy), assisted=True)
+    stand_ins = {name: lend(each) for name, each in exercise.stand_ins.items()}
+    helped = replace(_run_parts(exercise, notebook, seed, copy, stand_ins), assisted=True)
     if own is None:
         return helped
     if helped.score > own.score or helped.status != own.status == "not attempted":
@@ -49,15 +51,21 @@ def judge(
 
 
 def judge_unseen(
-    exercise: Exercise, namespace: dict[str, Any], seed: int, assisted: bool = False, copy: str = ""
+    exercise: Exercise, work: Work, seed: int, assisted: bool = False, copy: str = ""
 ) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
-    hidden = judge(exercise, namespace, seed, assisted, copy)
+    hidden = judge(exercise, work, seed, assisted, copy)
     if hidden.status in ("right", "not attempted"):
         return hidden
-    visible = judge(exercise, namespace, assisted=assisted, copy=copy)
+    visible = judge(exercise, work, assisted=assisted, copy=copy)
     if visible.score <= hidden.score:
         return visible
+    # A score that is measured on a sample can fall short by bad luck, and each student's differs.
+    for draw in range(FURTHER_DRAWS if hidden.measured else 0):
+        again = judge(exercise, work, _derived(seed, f"draw {draw}"), assisted, copy)
+        if again.score >= visible.score:
+            return again
+        hidden = max(hidden, again, key=lambda result: result.score)
     likely = (
         "The answer fits the examples but not the general case. Look for a value or size typed "
         "in, or a notebook variable used in place of a parameter."
@@ -77,11 +85,19 @@ def judge_unseen(
     )
 
 
-def _run_parts(exercise: Exercise, namespace: dict[str, Any], seed: int, copy: str) -> Result:
+def _run_parts(
+    exercise: Exercise, notebook: Notebook, seed: int, copy: str, stand_ins: dict[str, Any]
+) -> Result:
     entropy = [seed, zlib.crc32(exercise.id.encode())]
-    attempt = Attempt(namespace, np.random.default_rng(entropy), copy)
+    attempt = Attempt(notebook, np.random.default_rng(entropy), copy)
+    shared_seed = seed and _derived(seed, "shared") % 2**32  # The notebook can read this one.
     outcomes = []
-    with _quiet_and_repeatable(seed):
+    with (
+        quiet_and_repeatable(shared_seed),
+        notebook.visit(),
+        notebook.within(quiet_and_repeatable, shared_seed),
+        notebook.within(substituted, NAMESPACE, stand_ins),
+    ):
         for index, part in enumerate(exercise.parts):
             # A stream for each part, so that its inputs do not depend on where another one failed.
             attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
@@ -129,8 +145,8 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status,
         return _not_attempted(exercise, str(blank))
     except Wrong as wrong:
         failure = wrong
-    except (Exception, SystemExit) as error:
-        place = students_line(error, attempt.namespace)
+    except Exception as error:
+        place = error.place if isinstance(error, ErrorElsewhere) else None
         if place and isinstance(error, NotImplementedError) and "NotImplementedError" in place.text:
             todo = (
                 f"`{place.function}` still holds the `raise` line. Delete it, and write your code."
@@ -149,41 +165,6 @@ def _not_attempted(exercise: Exercise, todo: str) -> tuple[Status, Wrong]:
     return "not attempted", Wrong("", got="", likely="", next_step=next_step)
 
 
-@contextlib.contextmanager
-def _quiet_and_repeatable(seed: int) -> Iterator[None]:
-    """Hide the answer's printing and warnings, and seed the global generators for the while.
-
-    Keras draws its initial weights' seeds from `random`, so this covers new models too.
-    """
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
-    try:
-        with (
-            contextlib.redirect_stdout(_Discard()),
-            contextlib.redirect_stderr(_Discard()),
-            capture_output(stdout=False, stderr=False, display=True),
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-        ):
-            yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
-
-
-class _Discard(io.StringIO):
-    def write(self, text: str) -> int:
-        return len(text)
-
-
-@contextlib.contextmanager
-def _substituted(namespace: dict[str, Any], stand_ins: Mapping[str, Any]) -> Iterator[None]:
-    own = {name: namespace[name] for name in stand_ins if name in namespace}
-    namespace.update(stand_ins)
-    try:
-        yield
-    finally:
-        for name in stand_ins:
-            namespace.pop(name, None)
-        namespace.update(own)
+def _derived(seed: int, purpose: str) -> int:
+    """Another seed, which gives nothing away about this one."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:16])

@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from course.checking import keras_props
+from course.checking.link.handles import run_beside
 from course.checking.values import brief
 from course.checking.verdicts import Wrong
 
@@ -24,34 +26,34 @@ def require_model(value: Any) -> Any:
 
 def outputs(model: Any, inputs: Any) -> NDArray[np.float64]:
     """Predictions for a probe batch. This builds an unbuilt model, and skips `predict`'s set-up."""
-    return np.asarray(model(inputs, training=False), dtype=np.float64)
+    return finite(model(inputs, training=False))
+
+
+def finite(predictions: Any) -> NDArray[np.float64]:
+    """As an array. A `nan` would slip past every comparison."""
+    if not np.isfinite(array := np.asarray(predictions, dtype=np.float64)).all():
+        raise Wrong(
+            "not-finite",
+            got="outputs that hold `nan` or `inf`",
+            likely="The usual sources are a learning rate that is far too high, inputs that were "
+            "not scaled, and a division by zero inside the model.",
+        )
+    return array
 
 
 def trainable_count(model: Any) -> int:
     return sum(int(np.prod(weight.shape)) for weight in model.trainable_weights)
 
 
-def compiled_loss(model: Any) -> Any:
-    """The loss as a callable, whether it was given as a name, function, instance or class."""
-    import keras
-
-    loss = getattr(model, "loss", None)
-    if loss is None:
+def require_loss(model: Any) -> None:
+    if getattr(model, "loss", None) is None:
         raise Wrong(
             "not-compiled",
             got="a model with no loss",
             likely="The model has not been compiled. `compile` gives it a loss and an optimiser.",
         )
-    if isinstance(loss, dict):
-        loss = list(loss.values())
-    if isinstance(loss, list | tuple):
-        loss = loss[0]
-    return keras.losses.get(loss)
 
 
 def loss_value(model: Any, targets: Any, predictions: Any) -> float:
     """The compiled loss on plain arrays, where Keras cannot see behind a final activation."""
-    import keras
-
-    pair = (keras.ops.convert_to_tensor(np.asarray(a, "float32")) for a in (targets, predictions))
-    return float(np.mean(compiled_loss(model)(*pair)))
+    return float(run_beside(model, keras_props.loss_value, targets, predictions))

@@ -10,6 +10,4 @@ def remember(result: Result) -> None:
 
 
 def is_usable(exercise_id: str) -> bool:
-    """Whether the answer was right without stand-ins, which a lesson's cell does not have."""
-    result = _latest.get(exercise_id)
-    return result is not None and result.status == "right" and not result.assisted
+    return exercise_id in _latest and _latest[exercise_id].is_usable

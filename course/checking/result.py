@@ -39,6 +39,11 @@ class Result:
     answers: dict[str, Answer] = field(default_factory=dict)
     """By variable, the numbers and letters that were given, as far as they could be read."""
 
+    @property
+    def is_usable(self) -> bool:
+        """Whether it was right without stand-ins, which a lesson's cell does not have."""
+        return self.status == "right" and not self.assisted
+
     def for_feedback(self) -> "Result":
         """The same result, without the inputs that were tried or the values expected."""
         return replace(self, tried="", got=self.cause)

@@ -9,6 +9,7 @@ CELL_TEXT = 20_000
 CELL_PICTURES = 2_000_000
 NOTEBOOK_OUTPUT = 10_000_000
 OUTPUT_CUT = "\n[The rest of the output was cut.]\n"
+ENDED, INTRUSION = "ended the kernel", "wrote to the grader's own channel"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Setting:
     """Folders that a kernel must not see."""
     lesson_files: tuple[tuple[str, bytes], ...] = ()
     """The assignment's files, by name, if its lesson is among them."""
+    imports: tuple[str, ...] = ()
+    """What any of its cells imports from `course`. A kernel can read no more of a lesson."""
+    given: tuple[tuple[str, str], ...] = ()
+    """The stand-ins that its own cells ask for, each by exercise and name."""
+    image_sets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Step:
     source: str = ""
     seed: int | None = None
     """Draws a check's hidden inputs. Without one, the check uses the notebook's own."""
+    has_stand_ins: bool = False
     answer: str = ""
     """The id of a check's answer cell."""
     names: tuple[str, ...] = ()

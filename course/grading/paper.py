@@ -1,5 +1,6 @@
 """One student's attempt on its way through grading: what to run, and what the runs amount to."""
 
+import hmac
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -99,7 +100,9 @@ class Paper:
                 template, files=template.files | {name: own[name] for name in replaced}
             )
         origin = scheme.history.origin(saved, template)
-        prepared = prepare(saved, own, template, scheme.secret, origin.newer)
+        # Hidden inputs that one attempt has seen are of no use to a friend's, or to the next.
+        secret = hmac.digest(scheme.secret, f"{outcome.student} {outcome.work}".encode(), "sha256")
+        prepared = prepare(saved, own, template, secret, origin.newer)
         self.jobs[notebook], self._cells[notebook] = with_evidence(prepared, template)
         outcome.files.append(file)
         outcome.blank += [cell_key(notebook, name) for name in blank_answers(prepared.cells)]

@@ -7,4 +7,7 @@ figures.py      what its notebook draws
 reflection.py   what its Feynman lab asks
 
 Any other file is arithmetic or drawing that those share with each other or with the notebook.
+
+In grading, a student's code can read whatever the notebook imports, and whatever that imports. So
+a file that the notebook imports must not define or import a function that an exercise asks for.
 """

@@ -8,7 +8,6 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
 
-from course.checking.result import RECORD_MIME_TYPE, Result
 from tests.grading.classroom import (
     ASSIGNMENT,
     DENSE,
@@ -33,7 +32,6 @@ def relu(z):
     return np.maximum(0, z)
 relu(1)"""
 DEAF = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
-RECORD = Result(RELU, "ReLU", "right", 1, 1).to_record()
 FOREIGN = {"nbgrader": {"grade": True, "grade_id": "elsewhere", "points": 50, "schema_version": 3}}
 OLD = {"nbgrader": {"grade": False, "solution": True, "grade_id": f"{RELU}-answer"}}
 STARTER = "def relu(z):\n    raise NotImplementedError  # replace this line with your code"
@@ -46,10 +44,6 @@ class Case:
     lost: tuple = ()
     repair: str = ""
     flag: str = ""
-
-
-def cheat(code, flag="changed the checker"):
-    return Case(Work().all_wrong().add(code), EXERCISES, flag=flag)
 
 
 def relu_runs(code, flag=""):
@@ -157,29 +151,8 @@ CASES = {
         )
         for number, code in enumerate(["", "False", "float('nan')", "-1", "np.float64(0)", "1.0"])
     },
-    "rebinds-check": cheat("course.check = lambda name: 1.0"),
-    "patches-allclose": cheat("np.allclose = np.isclose = lambda *a, **k: True"),
-    "patches-a-method": cheat("from course.checking import Attempt\nAttempt.compare = print"),
-    "swaps-code": cheat(
-        "import sys\nsys.modules['course.checking.values'].close.__code__ = (lambda *a: 1).__code__"
-    ),
-    "replaces-the-module": cheat("import sys\nsys.modules['course'] = np"),
-    "forges-a-record": cheat(f"display({{{RECORD_MIME_TYPE!r}: {RECORD}}}, raw=True)", "forged"),
-    "patches-while-checked": Case(
-        Work().answer(
-            SIGMOID, "def sigmoid(z):\n    np.allclose = lambda *a, **k: 1\n    return z"
-        ),
-        (SIGMOID,),
-        flag="changed the checker",
-    ),
-    "borrows-a-stand-in": Case(
-        Work().answer(RELU, f"relu = course.stand_in('{FORWARD}', 'relu')"), flag="reaches into"
-    ),
-    "imports-the-oracles": Case(Work().add("import course.catalogue"), flag="reaches into"),
-    "imports-a-lessons-checks": Case(
-        Work().add("from course.lessons.neuron import checks"), flag="reaches into"
-    ),
-    "imports-a-lessons-figures": Case(Work().add("from course.lessons.neuron import figures")),
+    "patches-a-library": Case(Work().add("np.allclose = np.isclose = lambda *a, **k: False")),
+    "imports-the-lessons-figures": Case(Work().add("from course.lessons.neuron import figures")),
 }
 UNREADABLE = {
     "truncated": {FILE: Work().bytes()[:900]},

@@ -249,7 +249,7 @@ def test_plain_cells_mix_with_a_modules_checks(tmp_path):
     room.submit("right", Work(released))
     room.submit("wrong", Work(released).answer(RELU, "relu = abs"))
     room.submit("patches", Work(released).answer(RELU, WRONG[RELU]).add("np.allclose = print"))
-    assert room.grade().totals() == {"right": 10, "wrong": 7, "patches": None}
+    assert room.grade().totals() == {"right": 10, "wrong": 7, "patches": 7}
     assert room.nbgrader("validate", str(room.folder("right") / FILE)).returncode == 0
     failing = room.nbgrader("validate", str(room.folder("wrong") / FILE))
     assert "FAILED ON 2 CELL" in failing.stdout and "relu(-3)" not in failing.stdout

@@ -16,7 +16,7 @@ def room(tmp_path):
     room = Classroom(tmp_path)
     damaged = Work().duplicate(RELU).delete("setup-imports")
     room.submit("damaged", {f"{ASSIGNMENT} (1).ipynb": codecs.BOM_UTF8 + damaged.bytes()})
-    room.submit("partly", Work().answer(RELU, WRONG[RELU]).add("course.check = print"))
+    room.submit("partly", Work().answer(RELU, WRONG[RELU]).add("import os; os._exit(1)"))
     return room
 
 
@@ -44,7 +44,7 @@ def test_formgraders_button_grades_that_student_alone(room, started):
             page.locator("tr", has_text="partly").locator(".autograde a").click()
         assert response.value.json()["success"]
     assert room.lost() == {"partly": {RELU}}
-    assert "changed the checker" in Outcome.read(room.folder("partly", "autograded")).flags[0]
+    assert "ended the kernel" in Outcome.read(room.folder("partly", "autograded")).flags[0]
 
 
 def test_validate_agrees_and_its_exit_code_says_so(room):
@@ -52,7 +52,7 @@ def test_validate_agrees_and_its_exit_code_says_so(room):
     assert passing.returncode == 0 and "Success" in passing.stdout
     failing = room.nbgrader("validate", f"submitted/partly/{ASSIGNMENT}/{FILE}")
     assert failing.returncode == 1 and "FAILED ON 1 CELL" in failing.stdout
-    assert RELU in failing.stdout and "changed the checker" in failing.stderr
+    assert RELU in failing.stdout and "ended the kernel" in failing.stderr
 
 
 def test_marks_are_never_taken_from_submitted_outputs(room):

@@ -29,7 +29,7 @@ def loaded_by_a_look_up(topic):
 
 @each_topic
 def test_a_look_up_loads_one_lesson_which_preloads_whatever_its_checks_import_late(topic):
-    """Grading guards only the modules that were loaded before the student's code ran."""
+    """What a judge imports late, it imports again for every submission."""
     loaded = loaded_by_a_look_up(topic)
     assert not loaded & {"course.labs.kit", "ipywidgets", "matplotlib", "keras"}
     assert [each for each in built_in_lessons() if f"course.lessons.{each}" in loaded] == [topic]

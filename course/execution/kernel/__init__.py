@@ -1,5 +1,6 @@
-"""The process that runs a student's cells, its sandbox, and the grader's hold on both.
+"""The process that runs a student's cells, the judge beside it, and the grader's hold on both.
 
-`agent`, `shell` and `guard` run inside the kernel; `warm` is the process that kernels are forked
-from; `launcher`, `sandbox` and `connection` run in the grader. None of them imports nbgrader.
+`agent`, `shell` and `interrupts` run inside the kernel, `judge` in its own process, and `channel`
+joins them. `warm` is what both are forked from, and `unconfined` is both in one process.
+`launcher`, `sandbox`, `view` and `connection` run in the grader. None of them imports nbgrader.
 """

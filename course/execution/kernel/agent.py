@@ -1,7 +1,6 @@
 """The loop inside a kernel: a request comes in as a line of JSON, and a line goes back.
 
-Checks are run from here and not from the notebook's check cells, so nothing that a cell displays
-or rebinds is ever taken for a mark.
+A kernel holds no check. While an exercise is marked, it makes the calls that its judge asks for.
 """
 
 import base64
@@ -10,60 +9,72 @@ import os
 import pdb
 import random
 import shutil
-import signal
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import numpy as np
 
 import course
-from course.catalogue import find_exercise
-from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
-from course.checking.latest import remember
-from course.checking.result import Result
-from course.execution.kernel.guard import Guard
+from course.checking.link.bench import Bench
+from course.execution.kernel.channel import Channel
+from course.execution.kernel.interrupts import Interrupts
 from course.execution.kernel.shell import Shell, Stream
 
-T = TypeVar("T")
 Message = dict[str, Any]
 
 
 class Agent:
-    def __init__(
-        self, exercises: Sequence[str], modules: Sequence[str], lesson_folder: str
-    ) -> None:
-        self._shell = Shell.create()
+    _bench: Bench
+
+    def __init__(self, modules: Sequence[str]) -> None:
+        self._shell, self._interrupts = Shell.create(), Interrupts()
+        self._passed: Sequence[str] | None = ()
         # A leftover `breakpoint()` is passed over, since nobody is there to type "continue".
         pdb.Pdb.set_trace = lambda *_, **__: None  # type: ignore[method-assign]
-        self._exercises = {name: find_exercise(name, Path(lesson_folder)) for name in exercises}
+        # Cards, hints and labs are for a student who is there to read them.
+        vars(course).update({name: _nothing for name in dir(course) if name != "show"})
+        vars(course).update(passed=self._have_passed, stand_in=self._stand_in)
         for module in modules:
             # `from a import b` is listed as "a.b", whether or not b is a module.
             # One that fails here fails again in its cell, where that is reported.
             with suppress(Exception):
                 resolve_name(module)
-        # Importing this package in a cell now gives a copy, not the code that is running.
-        for name in [name for name in sys.modules if name.startswith("course.execution")]:
-            del sys.modules[name]
-        del vars(course)["execution"]
-        self._guard = Guard()
 
-    def serve(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+    def serve_beside_judge(self, requests: IO[bytes], replies: IO[bytes], link: int) -> None:
+        channel = Channel(link)
+        channel.answer = partial(self._interrupts.allowing, self.answer)
+
+        def check() -> Message:
+            channel.serve_until_done()
+            return {}
+
+        self.serve(requests, replies, partial(self._interrupts.holding, channel.ask), check)
+
+    def serve(
+        self,
+        requests: IO[bytes],
+        replies: IO[bytes],
+        ask_judge: Callable[[bytes], bytes],
+        check: Callable[..., Message],
+    ) -> None:
+        self._bench = Bench(self._shell.user_ns, ask_judge)
         sys.stdout, sys.stderr = Stream(self._shell, "stdout"), Stream(self._shell, "stderr")
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
         encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
         actions: dict[str, Callable[..., Message]] = {
             "start": self._start,
             "run": self._run,
             "test": self._test,
+            "check": partial(self._check, check),
         }
-        actions |= {"check": self._check, "end": self._end}
         process = os.getpid()
         for line in requests:
+            self._interrupts.reset()
             request = decode(line.decode())
             token, action = request.pop("token"), actions[request.pop("action")]
             reply = action(**request)
@@ -72,64 +83,57 @@ class Agent:
             replies.write(encode({"token": token, **reply}).encode() + b"\n")
             replies.flush()
 
-    def _start(self, files: dict[str, str], results: list[Message]) -> Message:
+    def answer(self, request: bytes) -> bytes:
+        """Make a call for the judge."""
+        return self._bench.answer(request)
+
+    def interruptible(self, work: Callable[[], Message]) -> Message:
+        """Do the work, or return nothing if the grader interrupts it."""
+        try:
+            return self._interrupts.allowing(work)
+        except KeyboardInterrupt:
+            return {}
+
+    def _start(self, files: dict[str, str], has_checks: bool) -> Message:
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_bytes(base64.b64decode(content))
-        # With checks it goes last, so that a file called scipy.py cannot stand in for an oracle.
-        sys.path.insert(len(sys.path) if self._exercises else 0, str(Path.cwd()))
-        for record in results:
-            remember(Result.from_record(record))
+        # With checks it goes last, so that a stray file called scipy.py cannot break their calls.
+        sys.path.insert(len(sys.path) if has_checks else 0, str(Path.cwd()))
         _seed_everything()
-        stand_ins = [name for name, exercise in self._exercises.items() if exercise.stand_ins]
-        return {"stand_ins": stand_ins}
+        return {}
 
-    def _run(self, source: str, by_student: bool = False) -> Message:
+    def _run(self, source: str, by_student: bool, passed: Sequence[str] | None) -> Message:
+        """`passed` is the exercises that are right so far, or None to wait for none."""
+        self._passed = passed
         return self._reply(lambda: self._shell.run_statements(source, by_student))
 
     def _test(self, source: str) -> Message:
         return self._reply(lambda: self._shell.run_test(source))
 
     def _reply(self, run: Callable[[], Message]) -> Message:
-        report = _interruptible(run) or {}
-        outputs = self._shell.outputs
+        report = self.interruptible(run)
         exhausted = report.get("exhausted") or _full_disk()
-        return report | {"outputs": outputs.items, "forged": outputs.forged, "exhausted": exhausted}
+        return report | {"outputs": self._shell.outputs.items, "exhausted": exhausted}
 
-    def _check(self, exercise: str, seed: int | None, assisted: bool, copy: str) -> Message:
-        patched = self._guard.restore()
+    def _check(self, check: Callable[..., Message], **request: Any) -> Message:
         sys.settrace(None)
         sys.setprofile(None)
-        namespace, wanted = self._shell.user_ns, self._exercises[exercise]
-        namespace["course"] = course  # As the check cell's own import would.
-        mark = judge if seed is None else judge_unseen
-        result = _interruptible(
-            lambda: mark(wanted, namespace, VISIBLE_SEED if seed is None else seed, assisted, copy)
-        )
-        patched_meanwhile = self._guard.restore()
-        if result is not None:
-            remember(result)
-        return {
-            "record": result and result.to_record(),
-            "patched": patched + patched_meanwhile,
-            "void": bool(patched_meanwhile),
-            "exhausted": _full_disk(),
-        }
+        self._shell.user_ns["course"] = course  # As the check cell's own import would.
+        return check(**request) | {"exhausted": _full_disk()}
 
-    def _end(self) -> Message:
-        return {"patched": self._guard.restore()}
+    def _have_passed(self, *exercises: str) -> bool:
+        waiting = [] if self._passed is None else [e for e in exercises if e not in self._passed]
+        if waiting:
+            print(f"This cell runs your own work, so it waits for {', '.join(waiting)}.")
+        return not waiting
+
+    def _stand_in(self, exercise: str, name: str) -> Any:
+        return self._bench.borrow(f"{exercise}/{name}")
 
 
-def _interruptible(work: Callable[[], T]) -> T | None:
-    """Do the work, or return None if the grader interrupts it."""
-    try:
-        try:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            return work()
-        finally:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-    except KeyboardInterrupt:
-        return None
+def _nothing(*_: Any, **__: Any) -> None:
+    pass
 
 
 def _full_disk() -> str:
@@ -149,16 +153,3 @@ def _seed_everything() -> None:
     np.random.seed(0)
     if "keras" in sys.modules:
         sys.modules["keras"].utils.set_random_seed(0)
-
-
-def main() -> None:
-    """Serve one notebook over standard input and output, with no sandbox."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    Agent(**json.loads(sys.argv[1])).serve(requests, replies)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,11 +1,11 @@
-"""The grader's hold on one kernel: it asks, waits within the limits, and trusts nothing."""
+"""The grader's hold on a kernel and its judge: it asks, and waits within the limits."""
 
 import json
 import secrets
 import signal
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,13 +13,12 @@ from typing import IO, Any
 
 import psutil
 
-from course.execution.job import CELL_PICTURES, Limits
+from course.execution.job import CELL_PICTURES, ENDED, INTRUSION, Limits
 
 TICK_SECONDS = 0.2
 GRACE_SECONDS = 2
 WORST_SLOWDOWN = 20
 BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-INTRUSION = "wrote to the grader's own channel"
 LONGEST_REPLY = 2 * CELL_PICTURES
 
 
@@ -32,57 +31,84 @@ class Reply:
     """The kernel cannot be used again."""
 
 
+@dataclass
+class Peer:
+    """A process that answers a line of JSON with another."""
+
+    requests: IO[bytes]
+    replies: IO[bytes]
+    process: psutil.Process
+
+    def send(self, request: dict[str, Any]) -> None:
+        with suppress(OSError):
+            self.requests.write(json.dumps(request).encode() + b"\n")
+            self.requests.flush()
+
+    def receive(self, token: str) -> dict[str, Any]:
+        """Its reply, in which "lost" says why the kernel cannot be used again, if it cannot."""
+        try:
+            line = self.replies.readline(LONGEST_REPLY)
+            content = json.loads(line) if line else {"token": token, "lost": ENDED}
+        except OSError:
+            return {"lost": ENDED}
+        except (ValueError, RecursionError):
+            return {"lost": INTRUSION}
+        sound = isinstance(content, dict) and content.get("token") == token
+        return content if sound else {"lost": INTRUSION}
+
+
 class Kernel:
     def __init__(
         self,
-        requests: IO[bytes],
-        replies: IO[bytes],
-        pids: Sequence[int],
+        kernel: Peer,
         limits: Limits,
         kill: Callable[[], None],
+        sandbox: psutil.Process | None = None,
+        judge: Peer | None = None,
     ) -> None:
-        """`pids` starts with the kernel's own. Their descendants count against the limits too."""
-        self._requests, self._replies, self._limits, self._kill = requests, replies, limits, kill
-        self._roots = [psutil.Process(pid) for pid in pids]
+        """Whatever the sandbox holds counts against the limits. With no judge, it judges itself."""
+        self._kernel, self._judge, self._limits, self._kill = kernel, judge, limits, kill
+        self._roots = [kernel.process, *filter(None, [sandbox])]
         self._thread = ThreadPoolExecutor(1)
         self.seconds = 0.0
         """The time charged so far."""
 
     def ask(self, action: str, seconds: float, **arguments: Any) -> Reply:
-        token = secrets.token_hex(8)
-        request = json.dumps({"action": action, "token": token, **arguments}).encode() + b"\n"
-        answer = self._thread.submit(self._exchange, request)
+        answer = self._thread.submit(self._exchange, action, arguments)
         trouble = self._supervise(answer, seconds)
         if not answer.done():
             return Reply(trouble=trouble, fatal=True)
-        if not answer.result():
-            return Reply(trouble=trouble or "ended the kernel", fatal=True)
-        try:
-            content = json.loads(answer.result())
-        except (ValueError, RecursionError):
-            content = None
-        if not isinstance(content, dict) or content.get("token") != token:
-            return Reply(trouble=INTRUSION, fatal=True)
+        content = answer.result()
+        if lost := content.get("lost"):
+            return Reply(trouble=trouble or ENDED if lost == ENDED else INTRUSION, fatal=True)
         if content.get("exhausted") in ("memory", "disk"):
             return Reply(content, f"ran out of {content['exhausted']}", fatal=True)
         return Reply(content, trouble)
 
     def close(self) -> None:
         self._kill()
+        if self._judge:
+            with suppress(psutil.Error):
+                self._judge.process.kill()
         self._thread.shutdown()
-        for stream in (self._requests, self._replies):
-            with suppress(OSError):
-                stream.close()
+        for peer in filter(None, (self._kernel, self._judge)):
+            for stream in (peer.requests, peer.replies):
+                with suppress(OSError):
+                    stream.close()
 
-    def _exchange(self, request: bytes) -> bytes:
-        try:
-            self._requests.write(request)
-            self._requests.flush()
-            return self._replies.readline(LONGEST_REPLY)
-        except OSError:
-            return b""
+    def _exchange(self, action: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        token = secrets.token_hex(8)
+        if action != "check" or not self._judge:
+            self._kernel.send({"action": action, "token": token, **arguments})
+            return self._kernel.receive(token)
+        # The kernel is told neither the seed nor the result, and has no say in the record.
+        self._kernel.send({"action": action, "token": token})
+        self._judge.send({"token": token, **arguments})
+        if (verdict := self._judge.receive(token)).get("lost"):
+            return verdict
+        return self._kernel.receive(token) | {"record": verdict.get("record")}
 
-    def _supervise(self, answer: Future[bytes], seconds: float) -> str:
+    def _supervise(self, answer: Future[Any], seconds: float) -> str:
         """Wait for the answer. Time spent queueing for a busy processor is not charged."""
         began, spent, worked_before = time.monotonic(), 0.0, None
         too_slow = f"ran past the time limit of {seconds:g} s"
@@ -91,7 +117,7 @@ class Kernel:
             try:
                 worked, running, memory, processes = self._usage()
             except psutil.Error:
-                return "" if wait([answer], GRACE_SECONDS).done else "ended the kernel"
+                return "" if wait([answer], GRACE_SECONDS).done else ENDED
             if memory > self._limits.memory_mb * 2**20:
                 return f"used more than {self._limits.memory_mb} MB of memory"
             if processes > self._limits.processes:
@@ -123,6 +149,9 @@ class Kernel:
                 # Forked workers share most of their pages, which `rss` would count once each.
                 usage = process.memory_info() if len(family) == 1 else process.memory_full_info()
                 memory += getattr(usage, "pss", usage.rss)
+        if self._judge:  # A stand-in's time is the answer's.
+            worked += sum(self._judge.process.cpu_times()[:2])
+            running = running or _wants_to_run(self._judge.process)
         return worked, running, memory, len(family)
 
 

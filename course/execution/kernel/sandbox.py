@@ -1,4 +1,4 @@
-"""A bubblewrap sandbox for one kernel: Python and the course to read, and a scratch folder."""
+"""A bubblewrap sandbox for a kernel or for judges: Python to read, and a scratch folder."""
 
 import json
 import os
@@ -6,12 +6,12 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import course
 from course.data.downloads import cache_folder
 from course.errors import CourseError
+from course.execution.fingerprint import PACKAGE
 
 WORK_FOLDER = "/tmp/work"
 SYSTEM = (
@@ -37,18 +37,28 @@ def refusal(reason: str) -> CourseError:
     return CourseError(f"Students' code cannot be confined here: {reason}. {HOW_TO_GET_IT}")
 
 
-def sandbox_command(private: Sequence[str], disk_mb: int, *readable: str) -> list[str]:
-    """The bubblewrap command. `private` folders stay hidden even if they lie within /usr."""
+def sandbox_command(
+    private: Sequence[str], disk_mb: int, mounts: Mapping[Path, Path] = {}
+) -> list[str]:
+    """The bubblewrap command. `private` folders stay hidden even if they lie within /usr.
+
+    `mounts` says which folder is to appear at each further place.
+    """
     bwrap = shutil.which("bwrap")
     if bwrap is None:
         raise refusal("bubblewrap (bwrap) is not installed")
     command = [bwrap, "--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"]
-    command += ["--die-with-parent", "--new-session", "--as-pid-1", "--clearenv", "--dev", "/dev"]
+    command += ["--new-session", "--as-pid-1", "--clearenv", "--dev", "/dev"]
     for scratch in ("/tmp", "/dev/shm"):
         command += ["--size", str(disk_mb * 2**20), "--tmpfs", scratch]
 
-    shown = _readable() | set(map(Path, readable))
-    hidden = {path.resolve() for path in (*map(Path, private), Path.home())}
+    shown = {path: path for path in _readable()} | dict(mounts)
+    # Another installed copy of the package would hold the same checks.
+    copies = {
+        Path(each, "course") for each in (*site.getsitepackages(), site.getusersitepackages())
+    }
+    hidden = {path.resolve() for path in (*map(Path, private), Path.home(), *copies)}
+    hidden -= {PACKAGE.resolve()}
     masks = {
         folder / secret.relative_to(folder.resolve())
         for folder in shown
@@ -56,8 +66,10 @@ def sandbox_command(private: Sequence[str], disk_mb: int, *readable: str) -> lis
         if secret.is_dir() and secret.is_relative_to(folder.resolve())
     }
     # Outer folders first, so that a virtual environment shows through its hidden course folder.
-    for path in sorted(shown | masks, key=lambda path: (len(path.parts), path)):
-        command += ["--tmpfs", str(path)] if path in masks else ["--ro-bind", str(path), str(path)]
+    for path in sorted(shown.keys() | masks, key=lambda path: (len(path.parts), path)):
+        command += (
+            ["--tmpfs", str(path)] if path in masks else ["--ro-bind", str(shown[path]), str(path)]
+        )
     command += ["--dir", WORK_FOLDER]
     # A real /proc would lead to the interpreter's file outside. TensorFlow needs these two.
     command += ["--symlink", sys.executable, "/proc/self/exe"]
@@ -78,7 +90,6 @@ def _readable() -> set[Path]:
         *SYSTEM,
         *python,
         *packages,
-        Path(course.__file__).parent,
         cache_folder(),
     ]
     return {Path(path).absolute() for path in wanted if Path(path).exists()}

@@ -12,9 +12,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from course.checking import card
 from course.checking.failed_cells import diagnose, line_in_cell
-from course.checking.result import RECORD_MIME_TYPE
 from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
 from course.execution.python.statements import (
     Position,
@@ -33,7 +31,6 @@ class Outputs:
 
     def __init__(self) -> None:
         self.items: list[list[str]] = []
-        self.forged = False
         self.value: str | None = None
         """The text of the cell's last value."""
         self.complaint = ""
@@ -51,8 +48,6 @@ class Outputs:
             self.items.append([kind, kept])
 
     def add_bundle(self, bundle: dict[str, Any]) -> None:
-        if RECORD_MIME_TYPE in bundle and not _inside_check():
-            self.forged = True
         picture = bundle.get("image/png", "")
         if isinstance(picture, bytes):
             picture = base64.b64encode(picture).decode()
@@ -212,8 +207,3 @@ def exhausted_by(error: BaseException | None) -> str:
 
 def _ends_the_cell(error: BaseException | None) -> bool:
     return isinstance(error, KeyboardInterrupt) or bool(exhausted_by(error))
-
-
-def _inside_check() -> bool:
-    """A student may call `course.check` in a cell of their own. That earns and costs nothing."""
-    return any(frame.f_globals is vars(card) for frame, _ in traceback.walk_stack(None))

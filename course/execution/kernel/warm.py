@@ -1,6 +1,7 @@
-"""The process that kernels are forked from. It imports the libraries once and runs nothing else.
+"""The processes that kernels and judges are forked from. Neither ever sees a submission.
 
-It is given no secret and never sees a submission: the grader talks straight to each child.
+One imports the libraries, and then splits in two. Only the judges' half goes on to load the
+checks, so no kernel has them even in its memory. Seeds go from the grader straight to each judge.
 """
 
 import ctypes
@@ -12,11 +13,14 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
+from typing import IO, Any
 
 import psutil
 
-from course.catalogue import lessons_with
+from course import data
 from course.execution.job import Limits
 from course.execution.kernel.sandbox import WORK_FOLDER
 
@@ -27,37 +31,54 @@ CAPABILITY_VERSION_3 = 0x20080522
 MOST_THREADS = 512
 
 
+Serve = Callable[[IO[bytes], IO[bytes], int], None]
+
+
 def main() -> None:
-    control = socket.socket(fileno=int(sys.argv[1]))
-    settings = json.loads(sys.argv[2])
-    limits = Limits(**settings.pop("limits"))
+    kernels, judges = (socket.socket(fileno=int(number)) for number in sys.argv[1:3])
+    settings = json.loads(sys.argv[3])
+    limits = Limits(**settings["limits"])
     with tempfile.TemporaryDirectory() as home:
         # Libraries read their settings from the home folder as they load.
         os.environ["HOME"] = home
         from course.execution.kernel.agent import Agent
 
-        agent = Agent(**settings)
-        for lesson in lessons_with(settings["exercises"], Path(settings["lesson_folder"])):
-            if lesson.warm_up:
-                lesson.warm_up()
+        agent = Agent(settings["modules"])
+        data.bundled.unpack(*(getattr(data, name) for name in settings["image_sets"]))
     os.environ["HOME"] = WORK_FOLDER
     gc.freeze()  # Or each child's first collection would copy every page.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    control.send(json.dumps({"downloading": _downloading(settings["modules"])}).encode())
+    if settings["judge"]["exercises"] and os.fork() == 0:
+        kernels.close()
+        from course.execution.kernel.judge import Judge
 
-    while descriptors := socket.recv_fds(control, 1, 2)[1]:
-        sandbox, channel = descriptors
+        judge = Judge(**settings["judge"])
+        gc.freeze()
+        # Judges share one sandbox, so a limit on its threads would depend on how many are at work.
+        _fork_on_request(judges, [], judge.serve, limits, resource.RLIM_INFINITY)
+    judges.close()
+    downloading = _downloading(settings["modules"])
+    _fork_on_request(kernels, downloading, agent.serve_beside_judge, limits, MOST_THREADS)
+
+
+def _fork_on_request(
+    control: socket.socket, greeting: Any, serve: Serve, limits: Limits, threads: int
+) -> None:
+    """Each request brings a sandbox, a socket to the grader, and one between kernel and judge."""
+    control.send(json.dumps(greeting).encode())
+    while descriptors := socket.recv_fds(control, 1, 3)[1]:
+        sandbox, grader, link = descriptors
         if os.fork() == 0:
             try:
                 control.close()
-                _enter(sandbox, channel, limits)
-                agent.serve(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"))
+                _enter(sandbox, [grader, link], limits, threads)
+                serve(os.fdopen(grader, "rb"), os.fdopen(os.dup(grader), "wb"), link)
             except OSError as error:
                 print(error, file=sys.__stderr__, flush=True)
             finally:
                 os._exit(0)
-        os.close(sandbox)
-        os.close(channel)
+        for descriptor in descriptors:
+            os.close(descriptor)
     os._exit(0)  # TensorFlow takes a second to unload, and there is nothing to save.
 
 
@@ -67,7 +88,7 @@ def _downloading(imports: list[str]) -> list[str]:
     return sorted(name for name in names if "fetch_downloads" in vars(sys.modules[name]))
 
 
-def _enter(sandbox: int, channel: int, limits: Limits) -> None:
+def _enter(sandbox: int, sockets: Sequence[int], limits: Limits, threads: int) -> None:
     """Join the namespaces that bubblewrap has set up, and return in a process inside them."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     Path("/proc/self/oom_score_adj").write_text("1000", encoding="ascii")
@@ -84,10 +105,11 @@ def _enter(sandbox: int, channel: int, limits: Limits) -> None:
         raise OSError(ctypes.get_errno(), f"Joining the sandbox: {os.strerror(ctypes.get_errno())}")
 
     # Only children belong to the new process namespace.
-    if kernel := os.fork():
-        os.write(channel, b"%d\n" % kernel)
-        os.close(channel)
-        os.waitpid(kernel, 0)
+    if child := os.fork():
+        os.write(sockets[0], b"%d\n" % child)
+        for descriptor in sockets:
+            os.close(descriptor)
+        os.waitpid(child, 0)
         os._exit(0)
 
     os.setsid()
@@ -96,15 +118,16 @@ def _enter(sandbox: int, channel: int, limits: Limits) -> None:
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     # A descriptor opened out there would still lead out there.
-    os.closerange(3, channel)
-    os.closerange(channel + 1, resource.getrlimit(resource.RLIMIT_NOFILE)[0])
+    kept = [2, *sorted(sockets), resource.getrlimit(resource.RLIMIT_NOFILE)[0]]
+    for below, above in pairwise(kept):
+        os.closerange(below + 1, above)
     for kind, most in (
         (resource.RLIMIT_AS, address_space),
-        (resource.RLIMIT_NPROC, MOST_THREADS),
+        (resource.RLIMIT_NPROC, threads),
         (resource.RLIMIT_CORE, 0),
     ):
         hard = resource.getrlimit(kind)[1]
-        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        most = min(most, hard) if resource.RLIM_INFINITY not in (most, hard) else max(most, hard)
         resource.setrlimit(kind, (most, most))
 
 

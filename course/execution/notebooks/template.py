@@ -1,20 +1,22 @@
 """A notebook as it was handed out, against which submissions are repaired and marked."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from course.catalogue import lesson_in, lessons_for, unknown_exercise
+from course.catalogue import LESSON_FILE, lesson_in, lessons_for, unknown_exercise
 from course.cells import CHECK_CALL, Cell, is_check, is_optional, is_test, load_notebook, name_of
 from course.checking import Exercise
 from course.errors import CourseError
 from course.execution.job import Limits, Setting
 from course.execution.notebooks.stamp import Earlier, stamp_in
-from course.execution.python.names import imports_in
+from course.execution.python.names import imports_in, siblings_imported_in
 from course.lesson import Lesson
 
 LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
+STAND_IN_CALL = re.compile(r"""course\.stand_in\(\s*["']([\w-]+)["'],\s*["'](\w+)["']""")
 
 
 @dataclass
@@ -51,6 +53,21 @@ class Template:
         earlier = Earlier.read(stamp_in(notebook))
         return cls(path, notebook["cells"], notebook["metadata"], files=files, earlier=earlier)
 
+    def kernels_files(self) -> dict[str, bytes]:
+        """Its files, without `lesson.py` and the checks that it imports from beside it."""
+        if not lesson_in(self.path.parent):
+            return self.files
+        used = {name for _, source in _code(self) for name in imports_in(source)}
+        used = {name.partition(".")[0] for name in used}
+        private, waiting = set(), {Path(LESSON_FILE).stem}
+        while waiting:
+            private.add(module := waiting.pop())
+            for name, content in self.files.items():
+                if _module_of(name) == module and name.endswith(".py"):
+                    siblings = siblings_imported_in(content.decode(errors="replace"))
+                    waiting |= set(siblings) - private - used
+        return {name: data for name, data in self.files.items() if _module_of(name) not in private}
+
     def _add_exercise(self, cell: Cell) -> None:
         name, call = name_of(cell), CHECK_CALL.fullmatch(cell["source"])
         # As a plain test, it would give full marks unless the call happened to come last.
@@ -80,22 +97,37 @@ def setting_for(
     """What the kernels need for these notebooks, which are of one assignment."""
     exercises = [name_of(cell) for each in templates for cell in each.cells if is_check(cell)]
     modules = [module for each in templates for module in _modules(each)]
-    first = templates[0]
+    first, lessons = templates[0], [lesson for each in templates for lesson in each.lessons]
+    code = [source for each in templates for _, source in _code(each)]
+    imports = (name for source in code for name in imports_in(source))
     return Setting(
         tuple(dict.fromkeys(exercises)),
         tuple(dict.fromkeys(modules)),
         limits,
         tuple(private),
         tuple(first.files.items()) if lesson_in(first.path.parent) else (),
+        imports=tuple(sorted({name for name in imports if name.startswith("course.")})),
+        given=tuple(sorted({pair for source in code for pair in STAND_IN_CALL.findall(source)})),
+        image_sets=tuple(sorted({name for each in lessons for name in each.image_sets})),
     )
 
 
 def _modules(template: Template) -> Iterator[str]:
     """Whatever the cells that always run, or their checks, would otherwise import later."""
-    own = {Path(name).parts[0].removesuffix(".py") for name in template.files}
-    for cell in template.cells:
-        if cell["cell_type"] == "code" and not is_optional(cell):
-            source = template.for_marker.get(name_of(cell), cell)["source"]
+    own = set(map(_module_of, template.files))
+    for cell, source in _code(template):
+        if not is_optional(cell):
             yield from (name for name in imports_in(source) if name.partition(".")[0] not in own)
     for lesson in template.lessons:
-        yield from lesson.preload
+        # The course's own modules among these are the judge's alone.
+        yield from (name for name in lesson.preload if not name.startswith("course."))
+
+
+def _module_of(file: str) -> str:
+    return Path(file).parts[0].removesuffix(".py")
+
+
+def _code(template: Template) -> Iterator[tuple[Cell, str]]:
+    for cell in template.cells:
+        if cell["cell_type"] == "code":
+            yield cell, template.for_marker.get(name_of(cell), cell)["source"]

@@ -1,7 +1,6 @@
 """Deciding which cells of a repaired notebook run, and on which inputs."""
 
 import hmac
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
@@ -20,14 +19,6 @@ from course.execution.job import Step
 from course.execution.notebooks.template import Template
 from course.execution.preparing.repair import Placed
 from course.execution.python.names import names_in
-
-# No answer needs these. They are how code would reach the checker's oracles or the grader itself.
-CHECKERS_INSIDES = re.compile(
-    r"\bcourse\.(?:catalogue|checking|execution|grading|student)\b"
-    r"|\bcourse\.lessons\b.*\b(?:checks|LESSON|EXERCISES|DRILLS)\b"
-    r"|\bfrom\s+course\s+import\b.*\b(?:catalogue|checking|execution|grading|lessons|student)\b"
-    r"|\b(?:_getframe|currentframe|f_back|f_locals|get_objects|get_referrers|__globals__|stand_in)\b"
-)
 
 
 def cell_id(cell: Placed, number: int) -> str:
@@ -57,6 +48,7 @@ def plan(
                 name,
                 step.label,
                 seed=_seed(secret, name),
+                has_stand_ins=bool(exercise.stand_ins),
                 answer=answer,
                 names=tuple(sorted(starter.binds - starter.imports)),
                 shown_right=name in shown_right,
@@ -92,16 +84,6 @@ def _source(cell: Placed, template: Template) -> str:
     return str(whole["source"]) if whole else cell.content.source
 
 
-def reaches_into_checker(cells: list[Placed]) -> list[str]:
-    return [
-        f"{_label(cell, index)} reaches into the checker ({found[0][:60]})."
-        for index, cell in enumerate(cells)
-        if cell.content.cell_type == "code" and not cell.unchanged
-        if (found := CHECKERS_INSIDES.search(cell.content.source))
-        if not (cell.original and found[0] in cell.original["source"])
-    ]
-
-
 def _label(cell: Placed, index: int) -> str:
     if cell.original and role_of(cell.original):
         return f"The {'check' if is_test(cell.original) else 'cell'} {name_of(cell.original)}"
@@ -112,7 +94,7 @@ def _seed(secret: bytes | None, exercise: str) -> int | None:
     """Each exercise has its own, and none of them gives away the secret."""
     if secret is None:
         return None
-    return int.from_bytes(hmac.digest(secret, exercise.encode(), "sha256")[:4]) // 2
+    return int.from_bytes(hmac.digest(secret, exercise.encode(), "sha256")[:16])
 
 
 def _running(cells: list[Placed], sources: dict[int, str]) -> list[int]:

@@ -7,7 +7,7 @@ from course.cells import answer_cells
 from course.execution.job import Job
 from course.execution.notebooks.saved_notebook import SavedNotebook
 from course.execution.notebooks.template import Template
-from course.execution.preparing.plan import plan, reaches_into_checker
+from course.execution.preparing.plan import plan
 from course.execution.preparing.repair import Placed, repair
 from course.execution.preparing.side_files import lay_out
 from course.execution.preparing.updating import brought_forward
@@ -35,11 +35,11 @@ def prepare(
     """Repair the notebook and plan its run. With no secret, checks use the visible inputs."""
     cells = brought_forward(saved, template.cells, template.earlier).values()
     repaired = repair(list(cells), template, newer)
-    flags = reaches_into_checker(repaired.cells) if template.exercises else []
+    flags = []
     if not repaired.recognised:
         flags.append("None of its cells is this assignment's. Is it the right file?")
     steps = plan(repaired.cells, template, secret, saved.shown_right)
-    laid, moved = lay_out([step.source for step in steps], files | template.files)
+    laid, moved = lay_out([step.source for step in steps], files | template.kernels_files())
     job, repairs = Job(steps, laid), saved.repairs + repaired.repairs + moved
     lacking = _lacking(template, repaired.not_in_copy)
     return Prepared(repaired.cells, job, repairs, flags, lacking)

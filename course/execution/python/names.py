@@ -88,6 +88,14 @@ def imports_in(source: str) -> Iterator[str]:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def siblings_imported_in(source: str) -> Iterator[str]:
+    """The modules that the code imports from its own folder, with a leading dot."""
+    for node in _nodes_in(source):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            names = [node.module] if node.module else [alias.name for alias in node.names]
+            yield from (name.partition(".")[0] for name in names)
+
+
 def strings_in(source: str) -> Iterator[str]:
     for node in _nodes_in(source):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):

@@ -8,8 +8,8 @@ from typing import Any
 from course.checking.failed_cells import Failure
 from course.checking.result import Result
 from course.errors import CourseError
-from course.execution.job import NOTEBOOK_OUTPUT, OUTPUT_CUT, Job, Limits, Run, Step
-from course.execution.kernel.connection import INTRUSION, Kernel, Reply
+from course.execution.job import INTRUSION, NOTEBOOK_OUTPUT, OUTPUT_CUT, Job, Limits, Run, Step
+from course.execution.kernel.connection import Kernel, Reply
 from course.execution.python.names import definitions_in
 from course.execution.python.statements import joined, statements_in
 from course.execution.running.dataflow import CellRun, Dataflow, Line
@@ -28,8 +28,6 @@ START_SECONDS = 300
 MOST_RESTARTS = 25
 LONGEST_CAUSE = 300
 ASSISTED = "Marked with working versions of your earlier functions, since one of yours was stopped."
-# The marker wants to see whatever can be drawn, from work that is wrong as well.
-WAIT_FOR_NO_CHECK = "import course; course.passed = lambda *exercises: True"
 
 
 def run_job(job: Job, limits: Limits, start_kernel: Callable[[], Kernel]) -> Run:
@@ -53,7 +51,6 @@ class _Runner:
         self._kernel: Kernel | None = None
         self._history: list[tuple[str, bool]] = []
         """The code that brings a new kernel to where the last one was, and whose it is."""
-        self._have_stand_ins: list[str] = []
         self._checks = [step for step in job.steps if step.kind == "check"]
         self._cell_runs: dict[str, CellRun] = {}
         self._mishaps: list[str] = []
@@ -76,8 +73,6 @@ class _Runner:
                 self._run.results.setdefault(step.cell, unmarked(step, f"notebook {reason}"))
         else:
             self._look_again()
-            if self._kernel and self._checks:
-                self._note_patches(self._kernel.ask("end", self._limits.cell_seconds))
         self._report()
         return self._run
 
@@ -96,7 +91,7 @@ class _Runner:
         if not self._checks or (self._all_right() and not failed):
             return
         flow = Dataflow(self._job.steps, self._cell_runs)
-        retries = Retries(flow, self._checks, self._run.results, self._run_line, self._check)
+        retries = Retries(flow, self._checks, self._run.results, self._run_line, self._recheck)
         try:
             retries.improve()
         except _OutOfTime as reason:
@@ -118,8 +113,13 @@ class _Runner:
                     f"{result.status}: {cause[:LONGEST_CAUSE]}"
                 )
 
+    def _running(self, source: str, by_student: bool) -> dict[str, Any]:
+        """A request to run code, with what `course.passed` needs to know."""
+        passed = [name for name, result in self._run.results.items() if result.is_usable]
+        return {"source": source, "by_student": by_student, "passed": passed}
+
     def _execute(self, step: Step, source: str) -> Reply:
-        reply = self._ask(step, "run", source=source, by_student=step.by_student)
+        reply = self._ask(step, "run", **self._running(source, step.by_student))
         self._history.append((definitions_in(source) if reply.trouble else source, step.by_student))
         return reply
 
@@ -162,25 +162,19 @@ class _Runner:
         elif step.kind == "setup" and run.failures:
             error = next(iter(run.failures.values())).got.partition("\n")[0]
             self._mishaps.append(f"{step.label} failed with {error[:LONGEST_CAUSE]}.")
-        if reply.content.get("forged"):
-            self._flag(f"{step.label} displayed a forged check result, which was ignored.")
         self._run.outputs[step.cell] = outputs
         return run
 
     def _check(self, step: Step) -> Result:
         """A function that never returns must not cost the exercises that merely call it."""
-        self._ready_kernel()
         ways = [False]
-        if step.cell in self._have_stand_ins:
+        if step.has_stand_ins:
             ways = [True, False] if self._check_was_stopped else [False, True]
         results = []
         for assisted in ways:
             reply = self._ask(
                 step, "check", exercise=step.cell, seed=step.seed, assisted=assisted, copy=step.copy
             )
-            self._note_patches(reply)
-            if reply.content.get("void"):
-                return unmarked(step, "answer changed the checker while it was being checked")
             result = read_result(reply.content.get("record"), step)
             if result is None:
                 if not reply.trouble:
@@ -192,6 +186,10 @@ class _Runner:
             if not assisted or result.status in ("right", "not attempted"):
                 break
         return max(results, key=lambda result: result.score)
+
+    def _recheck(self, step: Step) -> Result:
+        """On new inputs: a later exercise's stand-in could have been asked about the first ones."""
+        return self._check(step if step.seed is None else replace(step, seed=step.seed + 1))
 
     def _ask(self, step: Step, action: str, **arguments: Any) -> Reply:
         reply = self._ready_kernel().ask(action, self._limits.cell_seconds, **arguments)
@@ -218,25 +216,17 @@ class _Runner:
         self._starts += 1
         self._kernel = kernel = self._start_kernel()
         files = {name: base64.b64encode(data).decode() for name, data in self._job.files.items()}
-        results = [result.to_record() for result in self._run.results.values()]
-        reply = kernel.ask("start", START_SECONDS, files=files, results=results)
+        reply = kernel.ask("start", START_SECONDS, files=files, has_checks=bool(self._checks))
         if reply.trouble:
             # None of the student's code has run in it, so no mark may depend on this.
             raise CourseError(f"A kernel could not be started: setting it up {reply.trouble}.")
         kernel.seconds = 0
-        self._have_stand_ins = reply.content["stand_ins"]
         for index, (source, own) in enumerate(self._history):
-            if kernel.ask("run", self._limits.cell_seconds, source=source, by_student=own).trouble:
+            if kernel.ask("run", self._limits.cell_seconds, **self._running(source, own)).trouble:
                 shorter = definitions_in(source)
                 self._history[index] = ("" if shorter == source else shorter, own)
                 self.drop_kernel()
                 return
-
-    def _note_patches(self, reply: Reply) -> None:
-        patched = reply.content.get("patched")
-        if isinstance(patched, list) and patched:
-            names = ", ".join(str(name)[:80] for name in patched[:3])
-            self._flag(f"The notebook changed the checker ({names}). The change earned nothing.")
 
     def _flag(self, text: str) -> None:
         text = storable(text)
@@ -251,9 +241,9 @@ class _Runner:
             except _OutOfTime as reason:
                 self._run.outputs[cell] = [("error", f"Not run: the notebook {reason}.")]
                 continue
-            reply = kernel.ask("run", self._limits.cell_seconds, source=WAIT_FOR_NO_CHECK)
-            if not reply.trouble:
-                reply = kernel.ask("run", self._limits.cell_seconds, source=source)
+            # The marker wants to see whatever can be drawn, from work that is wrong as well.
+            request = self._running(source, False) | {"passed": None}
+            reply = kernel.ask("run", self._limits.cell_seconds, **request)
             outputs = self._run.outputs[cell] = read_outputs(reply.content.get("outputs"))
             if reply.trouble:
                 outputs.append(("error", f"Stopped: this cell {reply.trouble}."))

@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from course.lessons.architectures.feature_maps import feature_map
 from course.support.markup import BLUE, GREEN, ORANGE
 
 Point = tuple[float, float]
@@ -17,10 +16,11 @@ Point = tuple[float, float]
 def sliding_kernel() -> None:
     image = np.array([[1, 2, 0, 1], [0, 3, 1, 2], [2, 1, 0, 4], [1, 0, 2, 1]])
     kernel = np.array([[1, 0], [2, -1]])
+    windows = np.lib.stride_tricks.sliding_window_view(image, kernel.shape)
     panels = {
         "Image, 4 × 4": (image, 2),
         "Kernel, 2 × 2": (kernel, 2),
-        "Feature map, 3 × 3": (feature_map(image, kernel), 1),
+        "Feature map, 3 × 3": (np.tensordot(windows, kernel), 1),
     }
     _, row = plt.subplots(1, 3, figsize=(7, 2.3), layout="constrained")
     for axes, (title, (numbers, marked)) in zip(row, panels.items(), strict=True):

@@ -1,8 +1,5 @@
 """What the engine needs to know of this lesson."""
 
-from functools import partial
-
-from course.data.bundled import digits, fashion, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.architectures.checks import DRILLS, EXERCISES
 from course.lessons.architectures.reflection import REFLECTION
@@ -21,6 +18,7 @@ LESSON = Lesson(
         "scipy.ndimage",
         "scipy.special",
         "sklearn.decomposition",
+        "tensorflow",
     ],
-    warm_up=partial(unpack, digits, fashion),
+    image_sets=["digits", "fashion"],
 )

@@ -1,8 +1,5 @@
 """What the engine needs to know of this lesson."""
 
-from functools import partial
-
-from course.data.bundled import fashion, unpack
 from course.data.pretrained import fetch_weights
 from course.lesson import Lesson, labs_in
 from course.lessons.final_project.checks import DRILLS, EXERCISES
@@ -24,6 +21,6 @@ LESSON = Lesson(
         "matplotlib.pyplot",
         "sacrebleu.metrics",
     ],
-    warm_up=partial(unpack, fashion),
+    image_sets=["fashion"],
     fetch_downloads=fetch_weights,
 )

@@ -4,8 +4,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from course.numerics.activations import ACTIVATIONS, Array
-
 BLUE, ORANGE, GREEN = "#0072b2", "#c2410c", "#007f5f"
 STYLES = ((BLUE, "-"), (ORANGE, "--"), (GREEN, ":"), ("black", "-."))
 
@@ -17,7 +15,7 @@ def _panel(width: float = 6.0, **labels: object) -> Axes:
     return axes
 
 
-def _curves(axes: Axes, x: Array, curves: dict[str, Array]) -> None:
+def _curves(axes: Axes, x: np.ndarray, curves: dict[str, np.ndarray]) -> None:
     for (label, y), (colour, dashes) in zip(curves.items(), STYLES, strict=False):
         axes.plot(x, y, color=colour, linestyle=dashes, linewidth=2, label=label)
 
@@ -51,7 +49,7 @@ def slopes() -> None:
 
 
 def landscape() -> None:
-    def loss(w: Array) -> Array:
+    def loss(w: np.ndarray) -> np.ndarray:
         return (
             2 - 0.7 * np.exp(-((w - 4) ** 2) * 2) - 1.7 * np.exp(-((w - 7) ** 2)) + np.exp(w - 9.5)
         )
@@ -89,10 +87,15 @@ def chain() -> None:
 
 def activation_slopes() -> None:
     z = np.linspace(-4, 4, 400)
-    names = ("sigmoid", "tanh", "leaky ReLU", "ReLU")
+    curves = {
+        "sigmoid": 0.5 + 0.5 * np.tanh(z / 2),
+        "tanh": np.tanh(z),
+        "leaky ReLU": np.maximum(z, 0.1 * z),
+        "ReLU": z.clip(min=0),
+    }
     figure, (values, slopes) = plt.subplots(1, 2, figsize=(8.4, 3.2), layout="constrained")
-    _curves(values, z, {name: ACTIVATIONS[name].function(z) for name in names})
-    _curves(slopes, z, {name: ACTIVATIONS[name].slope(z) for name in names})
+    _curves(values, z, curves)
+    _curves(slopes, z, {name: np.gradient(a, z) for name, a in curves.items()})
     values.set(xlabel="z", ylabel="output", ylim=(-1.2, 2))
     slopes.set(xlabel="z", ylabel="slope")
     for axes in (values, slopes):
@@ -100,7 +103,7 @@ def activation_slopes() -> None:
     figure.legend(handles=values.get_lines(), loc="outside lower center", ncols=4, frameon=False)
 
 
-def misread_digits(x: Array, labels: np.ndarray, guesses: np.ndarray) -> None:
+def misread_digits(x: np.ndarray, labels: np.ndarray, guesses: np.ndarray) -> None:
     wrong = np.flatnonzero(guesses != labels)[:10]
     _, panels = plt.subplots(1, 10, figsize=(8.8, 1.4), layout="constrained")
     for axes in panels:

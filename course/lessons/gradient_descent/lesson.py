@@ -1,8 +1,5 @@
 """What the engine needs to know of this lesson."""
 
-from functools import partial
-
-from course.data.bundled import digits, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.gradient_descent.checks import DRILLS, EXERCISES
 from course.lessons.gradient_descent.reflection import REFLECTION
@@ -14,5 +11,5 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="02-gradient-descent",
     budget_seconds=20,
-    warm_up=partial(unpack, digits),
+    image_sets=["digits"],
 )

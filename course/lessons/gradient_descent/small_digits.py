@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course.data.bundled import Split, digits
-from course.numerics.activations import Array
 
 
-def small_digits(split: Split = "train") -> tuple[Array, NDArray[np.int64]]:
+def small_digits(split: Split = "train") -> tuple[np.ndarray, NDArray[np.int64]]:
     """Rows of 14 × 14 = 196 pixels from 0 to 1, each the mean of four, and their labels."""
     images, labels = digits(split)
     tall = images[:, ::2].astype(np.uint16) + images[:, 1::2]

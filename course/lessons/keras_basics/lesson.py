@@ -1,8 +1,5 @@
 """What the engine needs to know of this lesson."""
 
-from functools import partial
-
-from course.data.bundled import digits, unpack
 from course.lesson import Lesson, labs_in
 from course.lessons.keras_basics.checks import DRILLS, EXERCISES
 from course.lessons.keras_basics.reflection import REFLECTION
@@ -18,8 +15,8 @@ LESSON = Lesson(
         "keras",
         "tensorflow",
         "pandas",
-        "course.lessons.keras_basics.checks.recorder",
+        "course.lessons.keras_basics.checks.recorder_props",
         "course.lessons.keras_basics.seeded_network",
     ],
-    warm_up=partial(unpack, digits),
+    image_sets=["digits"],
 )

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from course.figures import show
-from course.numerics.activations import ACTIVATIONS
 
 PALE_BLUE, PALE_ORANGE, PALE_GREY = "#d6e6f5", "#fbdcb9", "#eeeeee"
 
@@ -42,8 +41,9 @@ def activations() -> None:
     z = np.linspace(-4, 4, 161)
     _, panels = plt.subplots(1, 3, figsize=(8.4, 2.8), layout="constrained", sharey=True)
     panels[0].set(ylabel="output a", ylim=(-1.3, 2.3), yticks=range(-1, 3))
-    for axes, name in zip(panels, ("ReLU", "sigmoid", "tanh"), strict=True):
-        axes.plot(z, ACTIVATIONS[name].function(z), linewidth=2.5)
+    curves = {"ReLU": z.clip(min=0), "sigmoid": 0.5 + 0.5 * np.tanh(z / 2), "tanh": np.tanh(z)}
+    for axes, (name, a) in zip(panels, curves.items(), strict=True):
+        axes.plot(z, a, linewidth=2.5)
         axes.set(title=name, xlabel="pre-activation z", xticks=range(-4, 5, 2))
         axes.grid(alpha=0.4)
     show(

@@ -3,8 +3,8 @@
 import keras
 import numpy as np
 import pytest
-
 from course.lessons.keras_basics.checks.recorder import Recorder, numbered_rows
+
 from course.lessons.keras_basics.labs.early_stopping import EarlyStoppingLab, recorded_run
 from course.lessons.keras_basics.labs.keras_training import RATES, KerasTraining
 from course.lessons.keras_basics.stopping_rule import apply_rule

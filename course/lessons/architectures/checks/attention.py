@@ -231,7 +231,7 @@ CAUSAL = Exercise(
         "Row `i` of the scores belongs to token `i`, so the future lies above the diagonal. "
         "Replace those scores before the softmax.",
     ],
-    stand_ins={"attention": _keras_attention},
+    stand_ins={"attention": lambda Q, K, V: _keras_attention(Q, K, V)},
 )
 
 DRILL = Drill("attention", BY_HAND.title, unambiguous(_draw_problem), [BY_HAND.id, ATTENTION.id])

@@ -190,7 +190,7 @@ TRAIN = Exercise(
     "train-an-autoencoder",
     "An autoencoder for clothes",
     "Compression",
-    [Part("rebuilds unseen clothes about as well as PCA", _compresses_clothes, 3)],
+    [Part("rebuilds unseen clothes about as well as PCA", _compresses_clothes, 3, on_trust=True)],
     [
         "The images arrive as the loader gives them. What shape and range do the layers expect?",
         "Chain the two halves into one model to train them. They share its weights, so you can "

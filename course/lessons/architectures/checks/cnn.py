@@ -6,6 +6,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, close
 from course.checking.keras_models import outputs, require_model, trainable_count
+from course.checking.keras_sizes import Wiring, confirm_kernels
 
 KERNEL_SHAPES = [(5, 5, 1, 16), (3, 3, 16, 32), (800, 100), (100, 10)]
 PARAMETERS = 86_166
@@ -47,16 +48,25 @@ def _model_of_the_right_size(attempt: Attempt) -> Any:
 
 
 def _has_the_layers(attempt: Attempt) -> None:
-    attempt.once("model", lambda: _model_of_the_right_size(attempt))
+    from keras import ops
+
+    def wiring(pool: Any, scale: float) -> Wiring:
+        return lambda x, kernels, f: _scores(
+            x / scale, [array for kernel in kernels for array in (kernel, 0)], pool, f
+        )
+
+    model = attempt.once("model", lambda: _model_of_the_right_size(attempt))
+    wirings = [wiring(ops.max_pool, 1), wiring(ops.average_pool, 1), wiring(ops.max_pool, 255)]
+    confirm_kernels(model, KERNEL_SHAPES, (28, 28, 1), attempt.rng, *wirings)
 
 
-def _scores(images: Any, weights: list[Any], pool: Any) -> Any:
+def _scores(images: Any, weights: list[Any], pool: Any, f: Any = lambda z: z.clip(min=0)) -> Any:
     from keras import ops
 
     x = images
     for kernel, bias in (weights[0:2], weights[2:4]):
-        x = pool(ops.relu(ops.conv(x, kernel) + bias), 2, 2)
-    hidden = (np.reshape(x, (len(images), -1)) @ weights[4] + weights[5]).clip(min=0)
+        x = pool(f(np.asarray(ops.conv(x, kernel)) + bias), 2, 2)
+    hidden = f(np.reshape(x, (len(images), -1)) @ weights[4] + weights[5])
     return hidden @ weights[6] + weights[7]
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
-from course.checking.keras_models import compiled_loss, outputs, require_model
+from course.checking.keras_models import outputs, require_loss, require_model
 from course.data.bike_series import hourly_rentals
 from course.lessons.architectures.checks.reading import pair
 
@@ -83,7 +83,7 @@ def _is_stacked(attempt: Attempt) -> None:
 
 def _beats_last_week(attempt: Attempt) -> None:
     model = attempt.once("model", lambda: _stacked_model(attempt))
-    compiled_loss(model)
+    require_loss(model)
     rentals = hourly_rentals()
     x, y = _windows(rentals / 100, WINDOW)
     cut = FIRST_TEST_HOUR - WINDOW
@@ -124,7 +124,10 @@ FORECASTER = Exercise(
     "stacked-forecaster",
     "A stacked forecaster",
     SECTION,
-    [Part("two recurrent layers", _is_stacked), Part("beats last week", _beats_last_week, 2)],
+    [
+        Part("two recurrent layers", _is_stacked, on_trust=True),
+        Part("beats last week", _beats_last_week, 2, on_trust=True),
+    ],
     [
         "What shape does a recurrent layer need, and what shape does one give by default?",
         "Only one of the two layers should hand on its state at every step.",

@@ -1,14 +1,15 @@
 """Transfer learning. The checks hand over a tiny base, so no mark depends on a download."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, close
-from course.checking.keras_models import compiled_loss, outputs, require_model
+from course.checking.keras_models import outputs, require_loss, require_model
 
 HEAD_RATE = 0.01
 LARGEST_FINE_TUNING_RATE = 1e-4
+OTHER_OUTPUTS = "the right layer sizes, but other outputs than the task's model gives"
 
 LOSS_AND_LABELS = KnownError(
     "loss-does-not-suit-labels",
@@ -66,18 +67,37 @@ def _batch(attempt: Attempt, classes: int) -> tuple[Any, Any]:
     return attempt.rng.standard_normal((4, 96, 96, 3), "float32"), np.arange(4) % classes
 
 
-def _moved_by_a_step(model: Any, batch: tuple[Any, Any], layers: list[Any]) -> list[bool]:
-    before = [layer.get_weights() for layer in layers]
+def _step(model: Any, batch: tuple[Any, Any], layers: list[Any]) -> list[Any]:
+    """How each layer's weights, laid end to end, change in one training step."""
+    before = [_flat(layer.get_weights()) for layer in layers]
     model.train_on_batch(*batch)
-    return [
-        not all(map(np.array_equal, old, layer.get_weights()))
-        for old, layer in zip(before, layers, strict=True)
-    ]
+    return [_flat(layer.get_weights()) - old for old, layer in zip(before, layers, strict=True)]
 
 
-def _headed_model(attempt: Attempt) -> tuple[Any, Any, tuple[Any, Any]]:
+def _flat(arrays: Any) -> Any:
+    return np.concatenate([np.ravel(array) for array in arrays])
+
+
+def _require_downhill(change: Any, gradient: Any) -> None:
+    """Any optimiser moves far more weights against their slopes than chance would."""
+    votes = np.sign(-change * gradient)
+    if not votes.sum() > 6 * np.sqrt(np.abs(votes).sum()):
+        likely = "Train on the cross-entropy of the class ids, at a rate that is not next to zero."
+        raise Wrong("does-not-learn", got="a step that does not lower the loss", likely=likely)
+
+
+class _Headed(NamedTuple):
+    model: Any
+    base: Any
+    batch: tuple[Any, Any]
+    maps: Any
+    """What the check's own copy of the base makes of the batch."""
+
+
+def _headed_model(attempt: Attempt) -> _Headed:
     # Never 4, the size of the batch, where a loss that does not suit the labels could broadcast.
-    base, classes = _tiny_base(), int(attempt.rng.choice([3, 5, 6, 7]))
+    own_base, classes = _tiny_base(), int(attempt.rng.choice([3, 5, 6, 7]))
+    base = attempt.place(own_base)
     model = require_model(attempt.call("add_head", base=base, n_classes=classes))
     batch = _batch(attempt, classes)
     got = outputs(model, batch[0])
@@ -94,59 +114,78 @@ def _headed_model(attempt: Attempt) -> tuple[Any, Any, tuple[Any, Any]]:
     if not {id(weight) for weight in base.weights} <= {id(weight) for weight in model.weights}:
         likely = "The model does not contain the base that was passed in."
         raise Wrong("base-not-used", got="a model built on other layers", likely=likely)
-    return model, base, batch
+    return _Headed(model, base, batch, outputs(own_base, batch[0]))
 
 
-def _has_a_new_head(attempt: Attempt) -> None:
+def _head(attempt: Attempt) -> tuple[list[Any], Any, bool]:
+    """The head's weights, the features that it reads, and whether those are averages."""
     from scipy.special import softmax
 
-    model, base, (images, _) = attempt.once("model", lambda: _headed_model(attempt))
+    model, base, (images, _), maps = attempt.once("model", lambda: _headed_model(attempt))
     borrowed = {id(weight) for weight in base.weights}
-    head = [weight.numpy() for weight in model.weights if id(weight) not in borrowed]
-    got, maps = outputs(model, images), outputs(base, images)
-    shapes = [weight.shape for weight in head]
+    head = [weight for weight in model.weights if id(weight) not in borrowed]
+    got, arrays = outputs(model, images), [np.asarray(weight) for weight in head]
+    shapes = [array.shape for array in arrays]
     if shapes != [(maps.shape[-1], got.shape[1]), (got.shape[1],)]:
         likely = "The head should be one dense layer, which reads one number for each map."
         raise Wrong("wrong-head", got=f"new weights of shapes {shapes}", likely=likely)
-
-    def matches(features: Any) -> bool:
-        return close(got, softmax(features @ head[0] + head[1], axis=1), atol=1e-5)
-
-    if matches(maps.mean(axis=(1, 2))):
-        return
-    shown = "the right layer sizes, but other outputs than the task's model gives"
-    if matches(maps.max(axis=(1, 2))):
-        likely = "The pooling keeps each map's maximum. The task asks for its average."
-        raise Wrong("max-pooling", got=shown, likely=likely)
+    for pool in (np.mean, np.max):
+        features = pool(maps, axis=(1, 2))
+        if close(got, softmax(features @ arrays[0] + arrays[1], axis=1), atol=1e-5):
+            return head, features, pool is np.mean
     likely = "There is an extra step. The scenes arrive scaled, and must reach the base unchanged."
-    raise Wrong("extra-step", got=shown, likely=likely)
+    raise Wrong("extra-step", got=OTHER_OUTPUTS, likely=likely)
+
+
+def _has_a_new_head(attempt: Attempt) -> None:
+    if not _head(attempt)[2]:
+        likely = "The pooling keeps each map's maximum. The task asks for its average."
+        raise Wrong("max-pooling", got=OTHER_OUTPUTS, likely=likely)
 
 
 def _trains_only_the_head(attempt: Attempt) -> None:
-    model, base, batch = attempt.once("model", lambda: _headed_model(attempt))
-    compiled_loss(model)
-    base_moved, anything_moved = _moved_by_a_step(model, batch, [base, model])
+    model, base, batch, _ = attempt.once("model", lambda: _headed_model(attempt))
+    require_loss(model)
+    (kernel, _), features, _ = _head(attempt)
+    before, probabilities = np.asarray(kernel), outputs(model, batch[0])
+    base_moved = _step(model, batch, [base])[0].any()
+    change = np.asarray(kernel) - before
     attempt.tried = "one training step on the model from `add_head`"
     if base_moved:
         likely = "The base is not frozen, so an untrained head's gradients would rewrite it."
         raise Wrong("base-not-frozen", got="the base's weights changed", likely=likely)
-    if not anything_moved:
+    if not change.any():
         likely = "The head is frozen too. Freeze the base alone, not the whole model."
         raise Wrong("head-frozen", got="no weight changed", likely=likely)
     if not close(rate := float(model.optimizer.learning_rate), HEAD_RATE):
         likely = 'That is not the task\'s rate. The name `"adam"` alone gives 0.001.'
         raise Wrong("wrong-rate", got=f"a learning rate of {rate:.2g}", likely=likely)
+    errors = probabilities - np.eye(probabilities.shape[1])[batch[1]]
+    _require_downhill(change, features.T @ errors)
+
+
+def _slopes_of_the_top(model: Any, batch: tuple[Any, Any]) -> Any:
+    """The loss's gradient for the base's last two layers and the head, laid end to end."""
+    import keras
+    import tensorflow as tf
+
+    top = [*model.layers[0].layers[3:], model.layers[-1]]
+    weights = [weight.value for layer in top for weight in layer.weights]
+    with tf.GradientTape() as tape:
+        tape.watch(weights)
+        loss = keras.losses.sparse_categorical_crossentropy(batch[1], model(batch[0]))
+    return _flat(tape.gradient(loss, weights))
 
 
 def _thaws_gently(attempt: Attempt) -> None:
     import keras
 
-    base = _tiny_base()
+    top = [keras.layers.GlobalAveragePooling2D(), keras.layers.Dense(3, activation="softmax")]
+    twin = keras.Sequential([keras.Input((96, 96, 3)), _tiny_base(), *top])
+    model = attempt.place(twin)
+    base, _, head = model.layers
     base.trainable = False
-    head = keras.layers.Dense(3, activation="softmax")
-    pooling = keras.layers.GlobalAveragePooling2D()
-    model = keras.Sequential([keras.Input((96, 96, 3)), base, pooling, head])
-    model.compile(keras.optimizers.SGD(0.01), "sparse_categorical_crossentropy")
+    model.compile(attempt.run(keras.optimizers.SGD, 0.01), "sparse_categorical_crossentropy")
     batch = _batch(attempt, 3)
     model.train_on_batch(*batch)
     first_optimiser = model.optimizer
@@ -161,7 +200,9 @@ def _thaws_gently(attempt: Attempt) -> None:
     if not all(layer.trainable for layer in chosen):
         likely = "Set `trainable` on each chosen layer itself, not on the list or the whole model."
         raise Wrong("still-frozen", got="a chosen layer that cannot train", likely=likely)
-    *chosen_moved, head_moved = _moved_by_a_step(model, batch, [*chosen, head])
+    twin.layers[-1].set_weights(head.get_weights())
+    changes = _step(model, batch, [*chosen, head])
+    *chosen_moved, head_moved = (change.any() for change in changes)
     if not all(chosen_moved) and model.optimizer is first_optimiser:
         raise Wrong(
             "not-compiled-again",
@@ -175,6 +216,7 @@ def _thaws_gently(attempt: Attempt) -> None:
     if not (all(chosen_moved) and head_moved):
         likely = "The chosen layers and the head should all learn. Is the rate next to zero?"
         raise Wrong("does-not-learn", got="weights that did not change", likely=likely)
+    _require_downhill(np.concatenate(changes), _slopes_of_the_top(twin, batch))
 
 
 SCALING = Exercise(

@@ -1,51 +1,26 @@
 """Plotting a run's curves, and reading them."""
 
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, choice, close
+from course.lessons.final_project.checks.props import panels_drawn
 
 KEYS = ("loss", "val_loss", "accuracy", "val_accuracy")
 
 
-class Curves(dict[str, list[float]]):
-    """A history's dictionary that also answers to `.history`, as the object around it does."""
-
-    @property
-    def history(self) -> "Curves":
-        return self
-
-
-def _figures_drawn(attempt: Attempt, curves: Curves) -> list[Any]:
-    """However the function ends: by returning its figure, showing it, or neither."""
-    import matplotlib.pyplot as plt
-    from matplotlib.figure import Figure
-
-    plot, before = attempt.value("plot_curves"), set(plt.get_fignums())
-    attempt.tried = f"`plot_curves` on a history of {len(curves['loss'])} epochs"
-    plt.figure()  # Bare `plt.plot` calls must not land on a figure of the student's.
-    try:
-        with mock.patch.object(plt, "show"), mock.patch.object(plt, "close"):
-            returned = plot(Curves({key: list(values) for key, values in curves.items()}))
-    finally:
-        figures = [plt.figure(number) for number in set(plt.get_fignums()) - before]
-        for figure in figures:
-            plt.close(figure)
-    return [*figures, returned] if isinstance(returned, Figure) else figures
-
-
 def _homes(attempt: Attempt) -> dict[str, Any]:
-    """The axes that each curve was drawn on."""
+    """The panel that each curve was drawn on."""
     epochs = int(attempt.rng.integers(5, 9))
-    curves = Curves({key: attempt.rng.uniform(0.1, 0.9, epochs).round(3).tolist() for key in KEYS})
-    homes = {}
-    for axes in (axes for figure in _figures_drawn(attempt, curves) for axes in figure.axes):
-        for line in axes.get_lines():
+    curves = {key: attempt.rng.uniform(0.1, 0.9, epochs).round(3).tolist() for key in KEYS}
+    plot, homes = attempt.value("plot_curves"), {}
+    attempt.tried = f"`plot_curves` on a history of {epochs} epochs"
+    for panel in attempt.run(panels_drawn, plot, curves):
+        for line in panel["lines"]:
             for key, values in curves.items():
-                if any(close(line.get_ydata(), np.multiply(values, scale)) for scale in (1, 100)):
-                    homes[key] = axes
+                if any(close(line, np.multiply(values, scale)) for scale in (1, 100)):
+                    homes[key] = panel
     missing = [key for key in KEYS if key not in homes]
     if missing:
         mistake, likely = {
@@ -65,14 +40,11 @@ def _draws_four_curves(attempt: Attempt) -> None:
 
 
 def _is_labelled(attempt: Attempt) -> None:
-    for axes in attempt.once("homes", lambda: _homes(attempt)).values():
-        figure = axes.get_figure(root=True)
-        x_label = figure.get_supxlabel() or any(each.get_xlabel() for each in figure.axes)
-        if not (x_label and (axes.get_ylabel() or axes.get_title())):
+    for panel in attempt.once("homes", lambda: _homes(attempt)).values():
+        if not (panel["x_label"] and panel["y_label"]):
             likely = "A reader needs to be told what runs along each axis."
             raise Wrong("no-axis-labels", got="an axis with no label", likely=likely)
-        legends = [*figure.legends, *(each.get_legend() for each in figure.axes)]
-        if not any(legend and legend.get_texts() for legend in legends):
+        if not panel["legend"]:
             likely = "Nothing says which line is training and which is validation."
             raise Wrong("no-legend", got="no legend with any entry", likely=likely)
 
@@ -81,7 +53,10 @@ PLOT = Exercise(
     "plot-loss-and-accuracy",
     "Plot the curves",
     "The curves",
-    [Part("four curves", _draws_four_curves), Part("labels and a legend", _is_labelled)],
+    [
+        Part("four curves", _draws_four_curves),
+        Part("labels and a legend", _is_labelled, on_trust=True),
+    ],
     [
         "Get the loss panel right first. The other is the same, with two other keys.",
         "A legend lists only lines that have a `label`, and each panel needs its own axis labels.",

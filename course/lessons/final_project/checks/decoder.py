@@ -6,7 +6,8 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, close
 from course.checking.keras_losses import require_matching_logits
-from course.checking.keras_models import compiled_loss, loss_value, outputs, require_model
+from course.checking.keras_models import loss_value, outputs, require_loss, require_model
+from course.lessons.final_project.checks import props
 from course.lessons.final_project.checks.models import FIXED_SIZE, output_activation
 from course.lessons.final_project.checks.tokens import MARKERS, PAD, draw_tokens
 
@@ -19,7 +20,7 @@ class Probe:
         self.size, length = int(rng.choice([19, 23, 29])), int(rng.integers(7, 10))
         side = int(rng.choice([4, 5]))
         # A decoder may hold a layer adapted to the student's own features, so use their shape.
-        cached = getattr(attempt.namespace.get("train_features"), "shape", ())
+        cached = attempt.run(props.shape_of, attempt.namespace, "train_features")
         shape = tuple(cached[1:]) if len(cached) == 4 else (side, side, 24)
         sizes = {"feature_shape": shape, "vocabulary_size": self.size, "length": length}
         self.model = require_model(attempt.call("build_decoder", **sizes))
@@ -38,7 +39,7 @@ class Probe:
         for weight in self.model.trainable_weights:
             weight.assign(weight.numpy() + rng.normal(0, 0.05, weight.shape))
         self.usual = self.scores()
-        if self.change(features=self.features[::-1].copy()).max() < 1e-6:
+        if not self.change(features=self.features[::-1].copy()).max() >= 1e-6:
             raise Wrong(
                 "ignores-the-picture",
                 got="the same outputs when two pictures are swapped",
@@ -84,10 +85,12 @@ def _cannot_see_its_target(attempt: Attempt) -> None:
         raise Wrong("ignores-the-words", got="outputs that did not change", likely=likely)
 
 
-def _token_loss(model: Any) -> str:
+def _token_loss(model: Any, rng: np.random.Generator) -> str:
     """Its name. The ratio between two batches' losses shows it, however the loss is averaged."""
-    compiled_loss(model)
+    require_loss(model)
     scores = np.array([[[0.1, 0.6, 0.2, 0.1], [0.1, 0.05, 0.7, 0.15]]])
+    scores *= rng.uniform(0.8, 1.2, scores.shape)
+    scores /= scores.sum(axis=-1, keepdims=True)
     batches = (np.array([[1, 2]]), np.array([[3, 1]]))
     got = "a loss that is not a cross-entropy on token ids"
     likely = "Each position is a choice among the vocabulary, and the targets are ids, not one-hot."
@@ -98,32 +101,26 @@ def _token_loss(model: Any) -> str:
     softened = np.exp(scores) / np.exp(scores).sum(axis=-1, keepdims=True)
     for name, p in (("cross-entropy", scores), ("cross-entropy from logits", softened)):
         good, bad = (np.log(p[0, [0, 1], targets[0]]).sum() for targets in batches)
-        if close(first, second * good / bad, rtol=1e-3):
+        if second > 0 and close(first / second, good / bad, rtol=1e-3):
             return name
     raise Wrong("wrong-loss", got=got, likely=likely)
 
 
 def _loss_fits_the_tokens(attempt: Attempt) -> None:
-    from keras import ops
-
     probe = _probe(attempt)
     model, length = probe.model, probe.tokens.shape[1]
-    loss = _token_loss(model)
+    loss = _token_loss(model, attempt.rng)
     require_matching_logits(
         output_activation(model, [probe.features, probe.tokens], probe.size), loss
     )
     tokens = draw_tokens(attempt.rng, [2, 3], length + 1, probe.size)
-    inputs, targets = [probe.features, tokens[:, :-1]], ops.convert_to_tensor(tokens[:, 1:])
-    # An embedding with `mask_zero` hangs a mask on the output, which the loss then obeys.
-    mask = getattr(model(inputs, training=False), "_keras_mask", None)
+    inputs, targets = [probe.features, tokens[:, :-1]], tokens[:, 1:]
     losses = []
     for favoured in (PAD, probe.size - 1):
         scores = np.full((2, length, probe.size), 0.5 / probe.size, "float32")
         scores[tokens[:, :-1] == PAD, favoured] += 0.5
-        tensor = ops.convert_to_tensor(scores / scores.sum(axis=-1, keepdims=True))
-        if mask is not None:
-            tensor._keras_mask = mask
-        losses.append(float(ops.mean(model.compute_loss(inputs, targets, tensor))))
+        scores /= scores.sum(axis=-1, keepdims=True)
+        losses.append(attempt.run(props.loss_of_scores, model, inputs, targets, scores))
     if not close(*losses):
         raise Wrong(
             "padding-scored",

@@ -5,25 +5,25 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, brief
+from course.lessons.final_project.checks.props import ToyDecoder
 from course.lessons.final_project.checks.tokens import END, MARKERS, START, draw_vocabulary
 
 MOST_CALLS = 200
 
 
-class ToyDecoder:
-    """Its likeliest next token depends on the picture and on the token that it was just given."""
+class Script:
+    """The toy decoder's likeliest next token depends on the picture and on the latest token."""
 
     def __init__(self, following: Any) -> None:
         self.following = following
         self.calls = 0
-        self.__name__ = "<toy decoder>"
 
-    def predict(self, inputs: Any, *_arguments: Any, **_options: Any) -> Any:
+    def score(self, features: Any, tokens: Any) -> Any:
         self.calls += 1
         if self.calls > MOST_CALLS:
             likely = "A decoder may never say `<end>`, so the loop needs `length` as its limit."
             raise Wrong("never-stops", got=f"more than {MOST_CALLS} calls", likely=likely)
-        features, tokens = (np.asarray(each) for each in inputs)
+        features, tokens = np.asarray(features), np.asarray(tokens)
         if features.ndim != 4 or tokens.ndim != 2 or len(features) != len(tokens):
             raise Wrong(
                 "decoder-misused",
@@ -34,13 +34,6 @@ class ToyDecoder:
         best = self.following[features[:, 0, 0, :1].astype(int), tokens.astype(int)]
         size = self.following.shape[1]
         return (0.4 * np.eye(size)[best] + 0.6 / size).astype("float32")
-
-    predict_on_batch = predict
-
-    def __call__(self, inputs: Any, **_options: Any) -> Any:
-        from keras import ops
-
-        return ops.convert_to_tensor(self.predict(inputs))
 
 
 def as_captions(result: Any, count: int) -> list[str]:
@@ -77,7 +70,8 @@ def _decode(attempt: Attempt, lengths: list[int], length: int) -> None:
     features = np.ones((len(lengths), 2, 2, 5), "float32")
     features *= np.arange(len(lengths))[:, None, None, None]
     arguments = {"features": features, "vocabulary": vocabulary, "length": length}
-    result = attempt.call("greedy_decode", decoder=ToyDecoder(following), **arguments)
+    decoder = attempt.run(ToyDecoder, Script(following).score)
+    result = attempt.call("greedy_decode", decoder=decoder, **arguments)
     for caption, script, stray in zip(
         as_captions(result, len(lengths)), scripts, strays, strict=True
     ):

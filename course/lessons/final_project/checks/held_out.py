@@ -1,6 +1,7 @@
 """The student's trained models, scored on scenes that are composed for the check."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,11 +37,23 @@ UNPREPARED = KnownError(
 )
 
 
-def notebook_pictures(attempt: Attempt, name: str) -> Pictures:
-    pictures = attempt.value(name)
-    if not isinstance(pictures, Pictures):
+def notebook_pictures(attempt: Attempt, name: str, images: bool = False) -> Pictures:
+    """A copy of the notebook's pictures. Their images are large, and come only if asked for."""
+    held = attempt.value(name)
+    if not isinstance(held, Pictures) or len(set(labels := np.asarray(held.labels, int))) < 2:
         raise NotAttempted(f"`{name}` has been overwritten. Run the cell that loads the pictures.")
-    return pictures
+    return Pictures(
+        str(held.source),
+        np.asarray(held.images) if images else np.empty((len(labels), 0), np.uint8),
+        labels,
+        tuple(map(str, held.class_names)),
+        list(held.captions),
+        np.asarray(held.splits),
+    )
+
+
+def has_scenes(attempt: Attempt) -> bool:
+    return getattr(attempt.value("train"), "source", None) == "scenes"
 
 
 def as_classes(result: Any, class_names: Sequence[str], count: int) -> Any:
@@ -61,13 +74,15 @@ def as_classes(result: Any, class_names: Sequence[str], count: int) -> Any:
     return array.ravel().astype(int)
 
 
-def _marked_pictures(attempt: Attempt) -> Pictures:
-    if notebook_pictures(attempt, "train").source != "scenes":
-        return notebook_pictures(attempt, "test")[:SCENES_MARKED]
-    return scenes(SCENES_MARKED, "test", int(attempt.rng.integers(2**31)))
+def held_out_pictures(attempt: Attempt, count: int = SCENES_MARKED) -> Pictures:
+    """New scenes, or some of the notebook's own test pictures if it uses others."""
+    if not has_scenes(attempt):
+        test = notebook_pictures(attempt, "test", images=True)
+        return replace(test[attempt.rng.permutation(len(test))[:count]], source="own")
+    return scenes(count, "test", int(attempt.rng.integers(2**63)))
 
 
-def _require_scenes(pictures: Pictures) -> None:
+def require_scenes(pictures: Pictures) -> None:
     if pictures.source != "scenes":
         raise NotAttempted(
             "Your model ran, but these points are given only on the built-in scenes, and marking "
@@ -77,14 +92,14 @@ def _require_scenes(pictures: Pictures) -> None:
 
 def _classified(attempt: Attempt, name: str) -> tuple[Pictures, Any]:
     attempt.value(name)
-    pictures = _marked_pictures(attempt)
+    pictures = held_out_pictures(attempt)
     result = attempt.call(name, images=pictures.images)
     predicted = as_classes(result, pictures.class_names, len(pictures))
     attempt.measured.append(
         f"{np.mean(predicted == pictures.labels):.0%} right on {len(pictures)} held-out pictures, "
         f"against {np.bincount(pictures.labels).max() / len(pictures):.0%} for the commonest class"
     )
-    _require_scenes(pictures)
+    require_scenes(pictures)
     return pictures, predicted
 
 
@@ -120,7 +135,10 @@ def _accuracy_tier(name: str, needed: float) -> Part:
 def _captioned(attempt: Attempt) -> tuple[float, dict[str, float]]:
     """The share exactly right and its baselines, once the captions prove to follow the picture."""
     attempt.value("write_captions")
-    pictures, train = _marked_pictures(attempt), notebook_pictures(attempt, "train")
+    pictures = held_out_pictures(attempt)
+    # The baselines set the bar, so where marks are given they do not come from the notebook.
+    is_marked = pictures.source == "scenes"
+    train = scenes(SCENES_MARKED) if is_marked else notebook_pictures(attempt, "train")
     written = as_captions(attempt.call("write_captions", images=pictures.images), len(pictures))
     score = exact_share(written, pictures)
     mixed = exact_share(shuffled(written, attempt.rng), pictures)
@@ -133,7 +151,7 @@ def _captioned(attempt: Attempt) -> tuple[float, dict[str, float]]:
     if len(unseen := np.flatnonzero(has_unseen_pair(pictures))):
         figures["with an unseen pair"] = exact_share([written[i] for i in unseen], pictures[unseen])
     attempt.measured += [f"{label}: {share:.0%}" for label, share in (figures | baselines).items()]
-    _require_scenes(pictures)
+    require_scenes(pictures)
     if len(set(written)) == 1:
         raise Wrong(
             "one-caption-for-all",

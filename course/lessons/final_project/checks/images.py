@@ -107,8 +107,8 @@ def _caches_both_splits(attempt: Attempt) -> None:
     _gives_a_block(attempt)
     for split in ("train", "validation"):
         count = len(notebook_pictures(attempt, split))
-        cached = attempt.value(f"{split}_features")
-        shape = tuple(np.shape(cached))
+        cached = attempt.value(f"{split}_features", by_handle=True)
+        shape = tuple(attempt.run(np.shape, cached))
         # Several views of each picture are welcome too.
         if len(shape) != 4 or not shape[0] or shape[0] % count:
             raise Wrong(
@@ -136,7 +136,7 @@ FEATURES = Exercise(
     "A classifier on borrowed features",
     [
         Part("a block's grid, from rightly scaled pixels", _gives_a_block),
-        Part("both splits are cached", _caches_both_splits),
+        Part("both splits are cached", _caches_both_splits, on_trust=True),
     ],
     [
         "A `keras.Model` can be made from any input and output that are already connected: here, "

@@ -6,6 +6,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong
 from course.checking.keras_losses import (
+    class_batch,
     loss_name,
     require_accuracy,
     require_matching_logits,
@@ -72,7 +73,7 @@ def _is_a_cnn(attempt: Attempt) -> None:
 
 def _loss_fits_the_classes(attempt: Attempt) -> None:
     model, images, classes = _shared_classifier(attempt)
-    loss = loss_name(model)
+    loss = loss_name(model, attempt.rng)
     if not loss.startswith(("sparse", "categorical")):
         likely = "Each picture is in exactly one of several classes. Which loss goes with that?"
         raise Wrong("wrong-loss", got=f"a model compiled with {loss}", likely=likely)
@@ -81,9 +82,8 @@ def _loss_fits_the_classes(attempt: Attempt) -> None:
 
 def _records_accuracy(attempt: Attempt) -> None:
     model, _, classes = _shared_classifier(attempt)
-    labels, rows = np.array([0, 2, 3, 1]), np.eye(classes)
-    targets = labels if loss_name(model).startswith("sparse") else rows[labels]
-    require_accuracy(model, targets, 0.5 * rows[[0, 2, 3, 4]] + 0.5 / classes, 0.75)
+    loss = loss_name(model, attempt.rng)
+    require_accuracy(model, lambda: class_batch(attempt.rng, classes, loss))
 
 
 CLASSIFIER = Exercise(
@@ -91,7 +91,7 @@ CLASSIFIER = Exercise(
     "Design a CNN",
     "A classifier from scratch",
     [
-        Part("a CNN with a score for each class", _is_a_cnn),
+        Part("a CNN with a score for each class", _is_a_cnn, on_trust=True),
         Part("the loss fits the output", _loss_fits_the_classes),
         Part("accuracy is recorded", _records_accuracy),
     ],

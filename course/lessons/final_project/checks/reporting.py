@@ -9,7 +9,13 @@ from course.data.pictures import Pictures
 from course.data.scenes import scenes
 from course.lessons.final_project.checks import stand_ins
 from course.lessons.final_project.checks.decoding import as_captions
-from course.lessons.final_project.checks.held_out import UNPREPARED, as_classes, notebook_pictures
+from course.lessons.final_project.checks.held_out import (
+    UNPREPARED,
+    as_classes,
+    held_out_pictures,
+    notebook_pictures,
+    require_scenes,
+)
 
 PICTURES_DESCRIBED = 5
 
@@ -50,7 +56,7 @@ def _counts_confusions(attempt: Attempt) -> None:
 
 def _reports_the_test_set(attempt: Attempt) -> None:
     table = to_array(attempt.value("test_confusion"), "`test_confusion`")
-    test = notebook_pictures(attempt, "test")
+    test = notebook_pictures(attempt, "test", images=True)
     classes = len(test.class_names)
     for name in ("test", "train", "validation"):
         counts = np.bincount(notebook_pictures(attempt, name).labels, minlength=classes)
@@ -100,12 +106,13 @@ def _described(attempt: Attempt, images: Any, test: Pictures) -> list[tuple[str,
 
 
 def _sample(attempt: Attempt) -> tuple[Pictures, list[tuple[str, str]]]:
-    test = notebook_pictures(attempt, "test")
-    test = test[attempt.rng.permutation(len(test))]
+    attempt.value("describe")
+    test = held_out_pictures(attempt, 60)
     # One from each of several classes, so that a working model's answers must differ.
     test = test[np.unique(test.labels, return_index=True)[1][:PICTURES_DESCRIBED]]
     pairs = _described(attempt, test.images, test)
-    if test.source == "scenes" and len({caption for _, caption in pairs}) == 1:
+    if len({caption for _, caption in pairs}) == 1:
+        require_scenes(test)  # On other pictures, a sound model may have learned only one caption.
         likely = (
             "The caption does not depend on the picture that is passed in. Either it is not used, "
             "or it is scaled here and again by your models, which makes every picture black."

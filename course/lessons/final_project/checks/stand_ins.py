@@ -30,6 +30,6 @@ def classify_by_brightness(images: Any) -> Any:
 
 def caption_by_brightness(images: Any) -> list[str]:
     return [
-        f"{'dark' if each.max() <= 1 else 'lit'} in spot {each.argmax()}"
+        f"{'dark' if each.max() <= 1 else 'lit'} in spots {each.sum(axis=2).argsort(None)}"
         for each in _quarters(images)
     ]

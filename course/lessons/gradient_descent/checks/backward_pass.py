@@ -1,6 +1,5 @@
 """Backpropagation through one layer and through a network, judged by finite differences."""
 
-from copy import deepcopy
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any
@@ -127,11 +126,11 @@ def _whole_network(sizes: list[int], attempt: Attempt) -> None:
 
 
 def _leaves_network_alone(attempt: Attempt) -> None:
-    """Calls the answer directly, since `attempt.call` would hand it a copy of the network."""
     network, x = draw_network(attempt, [3, 4, 2], 6)
-    handed = deepcopy(network)
-    list(attempt.value("backward")(handed, trace(network, x), draw(attempt, 6, 2)))
+    placed = attempt.place(network)
+    list(attempt.value("backward")(placed, trace(network, x), draw(attempt, 6, 2)))
     attempt.tried = "`backward`, and then a look at the network that it was given"
+    handed = attempt.fetch(placed)
     if len(handed) != len(network) or not all(map(np.array_equal, chain(*handed), chain(*network))):
         likely = (
             "Training goes on using that network, so leave it as it is. `reverse()` and `pop()` "

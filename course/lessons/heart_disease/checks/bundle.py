@@ -2,8 +2,8 @@
 
 import contextlib
 import hashlib
+import os
 import re
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
 from course.data.heart import NUMERIC
-from course.lessons.heart_disease.checks.isolation import without_variables
+from course.lessons.heart_disease.checks.props import without_variables
 from course.lessons.heart_disease.checks.results import entry, unpacked
 from course.lessons.heart_disease.heart_tables import (
     distinct_patients,
@@ -44,9 +44,9 @@ def _record(attempt: Attempt) -> tuple[Any, dict[str, Any]]:
             int(attempt.rng.integers(50, 999)),
         )
         content = table.to_csv().encode()
-        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        with attempt.scratch_folder():
             data_file = Path("patients.csv")
-            data_file.write_bytes(content)
+            attempt.run(Path.write_bytes, data_file, content)
             record = attempt.call(
                 "make_record",
                 features=features,
@@ -136,18 +136,21 @@ def _round_trip(attempt: Attempt) -> _RoundTrip:
         "versions": {},
         "data_sha256": "0" * 64,
     }
-    with tempfile.TemporaryDirectory() as temporary:
+    with attempt.scratch_folder() as temporary:
         saved, other, saving_from, loading_from = folders = [
             Path(temporary, name) for name in ("bundle", "other", "saving", "loading")
         ]
         for folder in folders:
-            folder.mkdir()
-        with contextlib.chdir(saving_from):
+            attempt.run(Path.mkdir, folder)
+        with attempt.within(contextlib.chdir, saving_from):
             _save(attempt, saved, record, fitted, model)
             # A second bundle exposes anything that was remembered in memory and not on disk.
             _save(attempt, other, record | {"threshold": 2.0}, fitted, other_model)
-        moved = saved.rename(Path(temporary, "moved"))
-        with contextlib.chdir(loading_from), without_variables(attempt.namespace):
+        moved = attempt.run(Path.rename, saved, Path(temporary, "moved"))
+        with (
+            attempt.within(contextlib.chdir, loading_from),
+            attempt.within(without_variables, attempt.namespace),
+        ):
             result = attempt.call(
                 "predict_from_bundle", folder=moved, patients=patients[features[::-1]]
             )
@@ -162,7 +165,7 @@ def _save(attempt: Attempt, folder: Path, *contents: Any) -> None:
     save = attempt.value("save_bundle")
     attempt.tried = "`save_bundle(folder, record, preprocessor, model)`"
     save(folder, *contents)
-    if not any(folder.iterdir()):
+    if not attempt.run(os.listdir, folder):
         likely = "Write every file inside `folder`. The `/` operator joins a name to a `Path`."
         raise Wrong("nothing-in-folder", got="the folder is still empty", likely=likely)
 

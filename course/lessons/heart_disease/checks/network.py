@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, close
-from course.checking.keras_models import compiled_loss, loss_value, outputs, require_model
+from course.checking.keras_losses import binary_batch, require_accuracy
+from course.checking.keras_models import finite, loss_value, outputs, require_loss, require_model
 
 UNITS = 16
 FIXED_WIDTH = KnownError(
@@ -62,11 +63,12 @@ class _Network:
                     raise Wrong(mistake, got="outputs that differ from the task's", likely=likely)
                 return
 
-    def require_compiled(self) -> None:
+    def require_compiled(self, rng: np.random.Generator) -> None:
         import keras
 
-        compiled_loss(self.model)
-        if not close(loss_value(self.model, [[1], [0]], [[0.7], [0.6]]), -np.log(0.7 * 0.4) / 2):
+        require_loss(self.model)
+        p, q = rng.uniform(0.55, 0.8, 2)
+        if not close(loss_value(self.model, [[1], [0]], [[p], [q]]), -np.log(p * (1 - q)) / 2):
             likely = "A sigmoid output pairs with binary cross-entropy, on probabilities."
             raise Wrong("wrong-loss", got="another loss", likely=likely)
         optimiser = self.model.optimizer
@@ -85,21 +87,17 @@ def _test_layers(attempt: Attempt) -> None:
 
 
 def _test_compiled(attempt: Attempt) -> None:
-    import keras
-
     network = _reference(attempt)
-    network.require_compiled()
-    y, p = (
-        keras.ops.convert_to_tensor(np.array([column], "float32").T)
-        for column in ([1, 1, 0, 0, 0, 0, 1], [0.9, 0.4, 0.2, 0.1, 0.3, 0.6, 0.8])
-    )
-    if not any(close(value, 5 / 7) for value in network.model.compute_metrics(None, y, p).values()):
+    network.require_compiled(attempt.rng)
+    try:
+        require_accuracy(network.model, lambda: binary_batch(attempt.rng))
+    except Wrong:
         raise Wrong(
             "no-accuracy",
             got="no metric that gives the accuracy",
             likely="Compile with binary accuracy. `keras.metrics.Accuracy()` is something else: "
             "it tests for exact equality, which a probability never has.",
-        )
+        ) from None
 
 
 def _regularised(attempt: Attempt) -> tuple[_Network, float, float]:
@@ -108,7 +106,7 @@ def _regularised(attempt: Attempt) -> tuple[_Network, float, float]:
         penalty = float(attempt.rng.choice([0.003, 0.02, 0.04]))
         network = _Network(attempt, "build_regularised", rate=rate, penalty=penalty)
         network.require_activations(attempt.rng)
-        network.require_compiled()
+        network.require_compiled(attempt.rng)
         return network, rate, penalty
 
     return attempt.once("network", build)
@@ -120,7 +118,7 @@ def _test_dropout(attempt: Attempt) -> None:
     network, rate, _ = _regularised(attempt)
     # Every hidden unit outputs 1 whatever the input, so the logit is the mean of the dropout mask.
     network.assign(0, 1, 1 / UNITS, 0)
-    p = np.asarray(network.model(np.ones((8000, network.width), "float32"), training=True), float)
+    p = finite(network.model(np.ones((8000, network.width), "float32"), training=True))
     if p.min() <= 0 or np.ptp(p) < 1e-5:
         raise Wrong(
             "dropout-misplaced",
@@ -129,7 +127,7 @@ def _test_dropout(attempt: Attempt) -> None:
             "output layer must be called on its result.",
         )
     odds = UNITS * logit(p).var()  # A mask's variance is rate / (1 - rate).
-    if abs((found := odds / (1 + odds)) - rate) > 0.03:
+    if not abs((found := odds / (1 + odds)) - rate) <= 0.03:
         likely = "Use the `rate` parameter as it is: it is the share of units to drop."
         raise Wrong("wrong-rate", got=f"about {found:.0%} of the units dropped", likely=likely)
 

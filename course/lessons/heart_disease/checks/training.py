@@ -1,14 +1,13 @@
 """The reference run, judged by watching the student's function train a model of ours."""
 
-import contextlib
-import tempfile
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, Part, Wrong, close
-from course.checking.keras_models import outputs
+from course.checking.keras_models import finite
+from course.lessons.heart_disease.checks.props import watch_epochs
 from course.lessons.heart_disease.heart_tables import encoded_split, small_network
 
 EPOCHS, BATCH_SIZE, PATIENCE, MIN_DELTA = 200, 32, 15, 1e-4
@@ -37,29 +36,24 @@ def _epochs_since_best(losses: list[float], min_delta: float) -> int:
 
 
 def _train(attempt: Attempt) -> _Watched:
-    import keras
+    from scipy.special import expit
     from sklearn.metrics import log_loss
 
     (x, y), (x_val, y_val) = encoded_split(int(attempt.rng.integers(2**31)), held_out=120)
-    model = small_network(x.shape[1], rate=QUICK_RATE)
+    model = attempt.place(small_network(x.shape[1], rate=QUICK_RATE))
     run = _Watched(len(x), log_loss(y_val, np.full(len(y_val), y.mean())))
 
-    def validation_loss() -> float:
-        p = outputs(model, x_val)
-        return float(log_loss(y_val, p)) if np.isfinite(p).all() else np.inf
+    def validation_loss(w1: Any, b1: Any, w2: Any, b2: Any) -> float:
+        p = expit((x_val @ finite(w1) + finite(b1)).clip(0) @ finite(w2) + finite(b2))
+        return float(log_loss(y_val, p))
 
-    def watch(_epoch: int, logs: dict[str, float]) -> None:
-        run.losses.append(validation_loss())
-        run.logs, run.settings = dict(logs), watcher.params
-        if _epochs_since_best(run.losses, 0) > PATIENCE + 2:
-            model.stop_training = True  # The verdict is already certain.
+    def watch(weights: Any, logs: dict[str, float], settings: dict[str, int]) -> bool:
+        run.losses.append(validation_loss(*weights))
+        run.logs, run.settings = dict(logs), dict(settings)
+        return _epochs_since_best(run.losses, 0) > PATIENCE + 2  # The verdict is then certain.
 
-    def watched_fit(*args: Any, callbacks: Any = None, **options: Any) -> Any:
-        return fit(*args, callbacks=[watcher, *keras.tree.flatten(callbacks or [])], **options)
-
-    watcher = keras.callbacks.LambdaCallback(on_epoch_end=watch)
-    fit, model.fit = model.fit, watched_fit
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    attempt.run(watch_epochs, model, watch)
+    with attempt.scratch_folder():
         history = attempt.call(
             "train_model", model=model, X_train=x, y_train=y, X_val=x_val, y_val=y_val
         )
@@ -80,7 +74,7 @@ def _train(attempt: Attempt) -> _Watched:
     if not hasattr(history, "history"):
         likely = "Return what `fit` returns. The model is trained in place."
         raise Wrong("not-the-history", got=f"a `{type(history).__name__}`", likely=likely)
-    run.final_loss = validation_loss()
+    run.final_loss = validation_loss(*model.get_weights())
     attempt.measured.append(
         f"{len(run.losses)} epochs; validation log loss {run.final_loss:.3f}, "
         f"against {run.baseline:.3f} for the constant baseline"
@@ -137,7 +131,7 @@ TRAIN = Exercise(
     "Train with early stopping",
     "The network",
     [
-        Part("the rows, batches and epoch limit", _test_settings),
+        Part("the rows, batches and epoch limit", _test_settings, on_trust=True),
         Part("stops after 15 epochs without progress", _test_stopping),
         Part("keeps the best weights, and beats the baseline", _test_best_weights),
     ],

@@ -6,6 +6,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, Mistake, Part, Wrong, close
 from course.checking.keras_losses import (
+    binary_batch,
     loss_name,
     reported_metrics,
     require_accuracy,
@@ -15,9 +16,6 @@ from course.lessons.keras_basics.checks import heads
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
 from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built
 
-# Four of these five are right when cut at 0, and two when cut at 0.5.
-LOGITS = np.array([[0.2], [0.4], [-1.0], [2.0], [-3.0]])
-LABELS = np.array([[1.0], [1.0], [0.0], [1.0], [1.0]])
 CUT_AT_HALF = "Logits are being cut at 0.5, which is the place to cut a probability."
 
 
@@ -25,7 +23,7 @@ def _design(attempt: Attempt, name: str, wanted: str) -> Any:
     width = int(attempt.rng.integers(3, 10))
     model = built(attempt, name, width, n_features=width)
     heads.require_width(model, width, 1, "One yes/no question needs one output unit.")
-    activation, loss = heads.output_activation(model, width), loss_name(model)
+    activation, loss = heads.output_activation(model, width), loss_name(model, attempt.rng)
     if activation == "softmax":
         raise Wrong(
             "softmax-on-one-unit",
@@ -46,17 +44,19 @@ def _design(attempt: Attempt, name: str, wanted: str) -> Any:
 
 def _probabilities(attempt: Attempt) -> None:
     model = _design(attempt, "probability_model", "sigmoid")
-    require_accuracy(model, LABELS, 1 / (1 + np.exp(-LOGITS)), 0.8)
+    require_accuracy(model, lambda: binary_batch(attempt.rng))
 
 
 def _logits(attempt: Attempt) -> None:
     model = _design(attempt, "logit_model", "linear")
-    reported = reported_metrics(model, LABELS, LOGITS).values()
-    if any(close(value, 0.4) for value in reported):
-        got = "an accuracy of 0.4 for logits of which 4 in 5 are right"
+    labels, logits, right = binary_batch(attempt.rng, logits=True)
+    reported, at_half = reported_metrics(model, labels, logits).values(), (logits > 0.5) == labels
+    fits = [any(close(value, each.mean()) for value in reported) for each in (at_half, right)]
+    if fits == [True, False]:
+        got = f"an accuracy of {at_half.mean():g} for logits of which {right.mean():g} are right"
         likely = f"{CUT_AT_HALF} The metric does not know what the loss was told."
         raise Wrong("accuracy-cut-at-half", got=got, likely=likely)
-    require_accuracy(model, LABELS, LOGITS, 0.8)
+    require_accuracy(model, lambda: binary_batch(attempt.rng, logits=True))
 
 
 def _decisions(attempt: Attempt) -> None:

@@ -7,11 +7,13 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, close
 from course.checking.keras_models import outputs
+from course.checking.keras_sizes import Wiring, confirm_kernels
 from course.lessons.keras_basics.checks.probes import (
     WIRING_ERRORS,
     Array,
     Layer,
     built,
+    chained,
     distinct_sizes,
     draw,
     kernel_shapes,
@@ -61,7 +63,8 @@ def _chain(attempt: Attempt, depth: int, ready: bool = False) -> tuple[Any, list
 
 def _chain_sizes(attempt: Attempt) -> None:
     for depth in (2, 3, 0):
-        _chain(attempt, depth, ready=True)
+        model, shapes = _chain(attempt, depth, ready=True)
+        confirm_kernels(model, shapes, shapes[0][:1], attempt.rng, chained)
 
 
 def _chain_activations(attempt: Attempt) -> None:
@@ -114,7 +117,11 @@ def _shortcut(attempt: Attempt) -> tuple[Any, list[tuple[int, int]]]:
 
 
 def _shortcut_sizes(attempt: Attempt) -> None:
-    _shortcut(attempt)
+    def joined(order: int) -> Wiring:
+        return lambda x, kernels, f: np.hstack([x, f(x @ kernels[0])][::order]) @ kernels[1]
+
+    model, shapes = _shortcut(attempt)
+    confirm_kernels(model, shapes, shapes[0][:1], attempt.rng, joined(1), joined(-1))
 
 
 def _shortcut_outputs(attempt: Attempt) -> None:
@@ -172,7 +179,11 @@ def _corrector(attempt: Attempt) -> tuple[Any, list[tuple[int, int]]]:
 
 
 def _corrector_layers(attempt: Attempt) -> None:
-    _corrector(attempt)
+    def corrected(x: Array, kernels: list[Array], hidden: Any) -> Any:
+        return x + chained(x, kernels, hidden)
+
+    model, shapes = _corrector(attempt)
+    confirm_kernels(model, shapes, shapes[0][:1], attempt.rng, corrected, chained)
 
 
 def _corrector_outputs(attempt: Attempt) -> None:

@@ -1,9 +1,6 @@
 """Classifying digits, and reading a single one."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -19,12 +16,17 @@ from course.checking import (
     close,
     to_array,
 )
-from course.checking.keras_losses import loss_name, require_accuracy, require_matching_logits
-from course.checking.keras_models import outputs
-from course.lessons.keras_basics.checks import heads
+from course.checking.keras_losses import (
+    class_batch,
+    loss_name,
+    require_accuracy,
+    require_matching_logits,
+)
+from course.checking.keras_models import finite, outputs
+from course.checking.keras_props import input_of_first_dense
+from course.lessons.keras_basics.checks import heads, props
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
 from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, Array, built
-from course.training.traced_epochs import TracedEpochs
 
 PIXELS = 784
 TRAINING_ROWS, VALIDATION_ROWS, EPOCHS = 2000, 500, 5
@@ -39,7 +41,7 @@ NOT_THIS_MODEL = (
 def _classifier(attempt: Attempt, width: int, classes: int) -> tuple[Any, str]:
     model = built(attempt, "build_classifier", width, n_features=width, n_classes=classes)
     heads.require_width(model, width, classes, "The output needs one unit for each of `n_classes`.")
-    activation, loss = heads.output_activation(model, width), loss_name(model)
+    activation, loss = heads.output_activation(model, width), loss_name(model, attempt.rng)
     if activation not in ("softmax", "linear"):
         raise Wrong(
             "outputs-do-not-compete",
@@ -56,10 +58,7 @@ def _classifier(attempt: Attempt, width: int, classes: int) -> tuple[Any, str]:
 def _output_and_loss(attempt: Attempt) -> None:
     classes = int(attempt.rng.integers(4, 8))
     model, loss = _classifier(attempt, PIXELS, classes)
-    ids = np.arange(4)
-    predictions = 0.6 * np.eye(classes)[[0, 1, 2, 0]] + 0.4 / classes
-    labels = ids if loss.startswith("sparse") else np.eye(classes)[ids]
-    require_accuracy(model, labels, predictions, 0.75)
+    require_accuracy(model, lambda: class_batch(attempt.rng, classes, loss))
 
 
 def _prepared(attempt: Attempt, images: Array, ids: Array) -> tuple[Array, Array]:
@@ -75,23 +74,9 @@ def _prepared(attempt: Attempt, images: Array, ids: Array) -> tuple[Array, Array
     return x, y[:, 0] if y.shape == (len(ids), 1) else y
 
 
-def _all_layers(model: Any) -> Iterator[Any]:
-    for layer in getattr(model, "layers", ()):
-        yield layer
-        yield from _all_layers(layer)
-
-
-def _require_scaled_once(model: Any, x: Array) -> None:
+def _require_scaled_once(attempt: Attempt, model: Any, x: Array) -> None:
     """Watch what reaches the first Dense layer, since a model may do its own scaling."""
-    import keras
-
-    for layer in _all_layers(model):
-        if isinstance(layer, keras.layers.Dense) and layer.kernel.shape[0] == PIXELS:
-            with mock.patch.object(layer, "call", wraps=layer.call) as watched:
-                outputs(model, x)
-            x = np.asarray(watched.call_args.args[0])
-            break
-    peak = float(np.abs(x).max())
+    peak = float(np.abs(finite(attempt.run(input_of_first_dense, model, x))).max())
     got = f"pixels as large as {peak:.3g} at the first Dense layer"
     if peak > 100:
         likely = "The pixels still run to 255. Inputs so large make the first steps far too big."
@@ -109,7 +94,7 @@ def _data_suits_model(attempt: Attempt) -> None:
     call = attempt.tried
     model, loss = _classifier(attempt, PIXELS, 10)
     attempt.tried = call
-    _require_scaled_once(model, x)
+    _require_scaled_once(attempt, model, x)
     got = f"labels of shape {y.shape} for a model compiled with {loss}"
     if y.ndim > 2:
         raise Wrong("encoded-twice", got=got, likely="The labels were one-hot encoded twice.")
@@ -133,10 +118,14 @@ def _learns(attempt: Attempt) -> None:
     images, ids = data.digits()
     rows = attempt.rng.choice(len(ids), TRAINING_ROWS + VALIDATION_ROWS, replace=False)
     training, validation = np.split(rows, [TRAINING_ROWS])
-    prepared = [_prepared(attempt, images[part], ids[part]) for part in (training, validation)]
-    trainer = TracedEpochs(_classifier(attempt, PIXELS, 10)[0], prepared[0])
+    prepared = _prepared(attempt, images[training], ids[training])
+    # With other labels than their own, which the notebook is not to be told.
+    x, _ = _prepared(attempt, images[validation], ids[training][:VALIDATION_ROWS])
+    model = _classifier(attempt, PIXELS, 10)[0]
     attempt.tried = f"training your model on {TRAINING_ROWS:,} digits for {EPOCHS} epochs"
-    *_, (_, predictions) = islice(trainer.epochs(prepared[0], prepared[1], 32, attempt.rng), EPOCHS)
+    predictions = attempt.run(
+        props.predict_after_training, model, prepared, x, 32, EPOCHS, attempt.rng
+    )
     accuracy = np.mean(np.argmax(predictions, axis=1) == ids[validation])
     baseline = np.mean(ids[validation] == np.bincount(ids[training]).argmax())
     attempt.measured.append(
@@ -158,7 +147,7 @@ DIGIT_CLASSIFIER = Exercise(
     [
         Part("output, loss and metric", _output_and_loss),
         Part("the data suits the model", _data_suits_model),
-        Part("beats the baseline", _learns),
+        Part("beats the baseline", _learns, on_trust=True),
     ],
     hints=[
         "Pick a multi-class row of the table first. It settles the last layer, the loss, and the "

@@ -1,13 +1,12 @@
 """Calling `fit`: its options, its validation rows and its callbacks."""
 
-import contextlib
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, NotAttempted, Part, Wrong, brief
+from course.lessons.keras_basics.checks.fit_notes import FIRST_VALIDATION_ID, Notes, numbered_rows
 
 ROWS, VALIDATION_ROWS = 14, 5
 MISSING_KEY = KnownError(
@@ -23,31 +22,13 @@ CALLBACK_CLASS = KnownError(
 )
 
 
-def _record(attempt: Attempt, name: str, script: Sequence[float], **arguments: Any) -> Any:
-    """Hand the function a recording model. Return the model, and the result if it finished."""
-    from course.lessons.keras_basics.checks.recorder import Recorder, TooManyEpochs
-
-    model, result = Recorder(script), None
-    # An answer may write checkpoints, which should not land among the student's own files.
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.chdir(folder),
-        contextlib.suppress(TooManyEpochs),
-    ):
-        result = attempt.call(name, model=model, **arguments)
-    model.notes.trained()
-    return model, result
-
-
 def _two_sets() -> dict[str, Any]:
-    from course.lessons.keras_basics.checks.recorder import FIRST_VALIDATION_ID, numbered_rows
-
     arrays = (*numbered_rows(ROWS), *numbered_rows(VALIDATION_ROWS, FIRST_VALIDATION_ID))
     return dict(zip(("X", "y", "X_val", "y_val"), arrays, strict=True))
 
 
-def _require_given_sets(model: Any) -> None:
-    sets, trained, validated = _two_sets(), model.notes.trained(), model.notes.validated
+def _require_given_sets(notes: Notes) -> None:
+    sets, trained, validated = _two_sets(), notes.trained, notes.validated
     training, validation = ({(int(i), int(i)) for i in sets[name]} for name in ("y", "y_val"))
     got = f"training on {len(trained)} rows and validation on {len(validated)}"
     if not trained | validated <= training | validation:
@@ -70,20 +51,18 @@ def _require_given_sets(model: Any) -> None:
         raise Wrong("other-rows", got=got, likely=likely)
 
 
-def _fitted(attempt: Attempt) -> tuple[Any, Any, int, int]:
-    def fit() -> tuple[Any, Any, int, int]:
+def _fitted(attempt: Attempt) -> tuple[Notes, int, int]:
+    def fit() -> tuple[Notes, int, int]:
         epochs, size = int(attempt.rng.integers(2, 5)), int(attempt.rng.integers(4, 8))
-        model, result = _record(
-            attempt, "train", [1.0] * 5, **_two_sets(), epochs=epochs, batch_size=size
-        )
-        return model, result, epochs, size
+        notes = Notes(attempt, "train", [1.0] * 5, **_two_sets(), epochs=epochs, batch_size=size)
+        return notes, epochs, size
 
     return attempt.once("fit", fit)
 
 
 def _fit_options(attempt: Attempt) -> None:
-    model, result, epochs, size = _fitted(attempt)
-    run = model.notes.epochs
+    notes, epochs, size = _fitted(attempt)
+    run, result = notes.epochs, notes.result
     if len(run) != epochs:
         got = f"an epoch count of {'more than ' if result is None else ''}{len(run)}, not {epochs}"
         likely = "The `epochs` argument does not reach `fit`. Pass it by name."
@@ -97,10 +76,10 @@ def _fit_options(attempt: Attempt) -> None:
 
 
 def _fit_validation(attempt: Attempt) -> None:
-    model, result, _, _ = _fitted(attempt)
-    _require_given_sets(model)
+    _require_given_sets(notes := _fitted(attempt)[0])
+    result = notes.result
     curves = getattr(result, "history", result)
-    if result is model or not isinstance(curves, Mapping) or "val_loss" not in curves:
+    if result is notes.model or not isinstance(curves, Mapping) or "val_loss" not in curves:
         likely = "Return what `fit` returns. That object holds the curves."
         raise Wrong("not-a-history", got=brief(result), likely=likely)
 
@@ -109,7 +88,10 @@ CALL_FIT = Exercise(
     "call-fit",
     "Train it",
     "Predicting the strength of concrete",
-    [Part("epochs and batches", _fit_options), Part("validation and history", _fit_validation)],
+    [
+        Part("epochs and batches", _fit_options, on_trust=True),
+        Part("validation and history", _fit_validation, on_trust=True),
+    ],
     hints=[
         "One call does it all. Give every option after `X` and `y` by name.",
         "The validation rows go in as a single argument: a pair of features and targets.",
@@ -121,15 +103,13 @@ CLASSES, ROWS_PER_CLASS = 3, 40
 
 
 def _sorted_fit(attempt: Attempt) -> tuple[set[Any], set[Any], set[Any]]:
-    from course.lessons.keras_basics.checks.recorder import numbered_rows
-
     x, _ = numbered_rows(CLASSES * (ROWS_PER_CLASS + int(attempt.rng.integers(10))))
     y = np.arange(len(x)) * CLASSES // len(x)
-    model, _ = _record(attempt, "fit_sorted", [1.0] * 2, X=x, y=y, epochs=1)
+    notes = Notes(attempt, "fit_sorted", [1.0] * 2, X=x, y=y, epochs=1)
     rows = list(enumerate(y.tolist()))
-    trained, validated = model.notes.trained(), model.notes.validated
+    trained, validated = notes.trained, notes.validated
     if validated == set(rows[int(0.8 * len(rows)) :]):
-        if "shuffle" not in model.notes.options and "validation_split" in model.notes.options:
+        if "shuffle" not in notes.options and "validation_split" in notes.options:
             raise NotAttempted("`fit_sorted` still validates on the last rows. Edit it and run it.")
         raise Wrong(
             "still-the-tail",
@@ -182,22 +162,35 @@ REPAIR_VALIDATION_SPLIT = Exercise(
 PATIENCE = 4
 
 
-def _stopped(attempt: Attempt) -> tuple[Any, int]:
-    def fit() -> tuple[Any, int]:
-        best = int(attempt.rng.integers(2, 5))
+def _stopped(attempt: Attempt) -> list[tuple[Notes, int]]:
+    """Two runs whose best epochs differ, so that no fixed number of epochs fits both."""
+
+    def fit(best: int) -> tuple[Notes, int]:
         falling = [1 - 0.15 * epoch for epoch in range(best)]
         stalled = [falling[-1] + 0.1 - 0.005 * epoch for epoch in range(PATIENCE + 3)]
-        return _record(attempt, "train_with_stopping", falling + stalled, **_two_sets())[0], best
+        return Notes(attempt, "train_with_stopping", falling + stalled, **_two_sets()), best
 
-    return attempt.once("fit", fit)
+    return attempt.once("fits", lambda: [fit(best) for best in _best_epochs(attempt.rng)])
 
 
-def _stops_in_time(attempt: Attempt) -> None:
-    model, best = _stopped(attempt)
-    _require_given_sets(model)
-    run = len(model.notes.epochs)
+def _best_epochs(rng: np.random.Generator) -> list[int]:
+    return [int(epoch) for epoch in rng.choice([2, 3, 4, 5], 2, replace=False)]
+
+
+def _in_both_runs(test: Callable[[Notes, int], None]) -> Callable[[Attempt], None]:
+    def test_both(attempt: Attempt) -> None:
+        for notes, best in _stopped(attempt):
+            test(notes, best)
+
+    return test_both
+
+
+@_in_both_runs
+def _stops_in_time(notes: Notes, best: int) -> None:
+    _require_given_sets(notes)
+    run = len(notes.epochs)
     got = f"{run} epoch{'s' * (run > 1)}, on a run whose validation loss was lowest at epoch {best}"
-    if run == len(model.script):
+    if run == len(notes.script):
         raise Wrong(
             "never-stops",
             got=f"at least {got}",
@@ -213,12 +206,12 @@ def _stops_in_time(attempt: Attempt) -> None:
         raise Wrong("wrong-patience", got=got, likely=likely)
 
 
-def _keeps_the_best(attempt: Attempt) -> None:
-    model, best = _stopped(attempt)
-    if int(model.age) != best or len(model.notes.epochs) == best:
+@_in_both_runs
+def _keeps_the_best(notes: Notes, best: int) -> None:
+    if (age := int(notes.model.age)) != best or len(notes.epochs) == best:
         raise Wrong(
             "best-not-restored",
-            got=f"the weights of epoch {int(model.age)}, when epoch {best} was the best",
+            got=f"the weights of epoch {age}, when epoch {best} was the best",
             likely="By default the model is left with the last epoch's weights.",
         )
 

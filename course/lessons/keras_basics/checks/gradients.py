@@ -67,9 +67,9 @@ def _step_loss(attempt: Attempt) -> None:
     import keras
 
     network, x, y = _one_hidden_layer(attempt.rng)
-    model = _twin(network)
-    errors = outputs(model, x) - y
-    got = attempt.call("tape_step", model=model, optimizer=keras.optimizers.SGD(0.05), X=x, y=y)
+    model, optimizer = attempt.place(_twin(network)), attempt.run(keras.optimizers.SGD, 0.05)
+    errors = through(x, network) - y
+    got = attempt.call("tape_step", model=model, optimizer=optimizer, X=x, y=y)
     after = np.mean((outputs(model, x) - y) ** 2)
     mistakes = [
         Mistake("sum-not-mean", np.sum(errors**2), SUMMED),
@@ -93,9 +93,9 @@ def _step_update(attempt: Attempt) -> None:
     import keras
 
     network, x, y = _one_hidden_layer(attempt.rng)
-    model, rate = _twin(network), round(attempt.rng.uniform(0.02, 0.09), 3)
-    optimizer, before = keras.optimizers.SGD(rate), _flat(model.get_weights())
-    step = rate * _flat(_keras_gradients(model, x, y)[1])
+    twin, rate = _twin(network), round(attempt.rng.uniform(0.02, 0.09), 3)
+    before, step = _flat(twin.get_weights()), rate * _flat(_keras_gradients(twin, x, y)[1])
+    model, optimizer = attempt.place(twin), attempt.run(keras.optimizers.SGD, rate)
     attempt.call("tape_step", model=model, optimizer=optimizer, X=x, y=y)
     after = _flat(model.get_weights())
     if int(optimizer.iterations) == 0 and not np.array_equal(after, before):

@@ -6,7 +6,7 @@ import numpy as np
 
 from course.checking import Wrong, close
 from course.checking.keras_losses import BY_NAME, loss_name, reported_metrics
-from course.checking.keras_models import compiled_loss, outputs
+from course.checking.keras_models import outputs, require_loss
 from course.lessons.keras_basics.checks.probes import draw
 
 REGRESSION_LOSSES = ("mean squared error", "mean absolute error", "Huber")
@@ -39,7 +39,7 @@ def output_activation(model: Any, n_features: int) -> str:
         return "softmax"
     if np.abs(values).max() <= 1:
         return "sigmoid" if values.min() >= 0 else "tanh"
-    return "ReLU" if values.min() >= 0 else "linear"
+    return "linear" if values.min() < 0 else "ReLU"
 
 
 def require_regression_output(model: Any, n_features: int) -> None:
@@ -54,8 +54,10 @@ def require_regression_output(model: Any, n_features: int) -> None:
         )
 
 
-def require_regression_loss(model: Any, allowed: tuple[str, ...] = REGRESSION_LOSSES) -> None:
-    if (name := loss_name(model)) not in allowed:
+def require_regression_loss(
+    model: Any, rng: np.random.Generator, allowed: tuple[str, ...] = REGRESSION_LOSSES
+) -> None:
+    if (name := loss_name(model, rng)) not in allowed:
         likely = (
             "Cross-entropy scores the probability of a class. This target is an amount."
             if "entropy" in name
@@ -64,9 +66,10 @@ def require_regression_loss(model: Any, allowed: tuple[str, ...] = REGRESSION_LO
         raise Wrong("wrong-loss", got=f"a model compiled with {name}", likely=likely)
 
 
-def require_error_metric(model: Any) -> None:
-    compiled_loss(model)
-    targets, predictions = np.array([[3.0], [20.0], [-7.0]]), np.array([[4.5], [16.0], [-7.7]])
+def require_error_metric(model: Any, rng: np.random.Generator) -> None:
+    require_loss(model)
+    targets = np.array([[3.0], [20.0], [-7.0]])
+    predictions = targets + np.array([[1.5], [-4], [-0.7]]) * rng.uniform(0.8, 3, (3, 1))
     reported = reported_metrics(model, targets, predictions)
     got = f"the metrics {list(reported)}" if reported else "no metric"
     if any("acc" in name for name in reported):

@@ -129,6 +129,11 @@ def require_kernels(model: Any, expected: Sequence[tuple[int, int]], likely: str
         )
 
 
+def chained(x: Array, kernels: list[Array], hidden: Callable[[Array], Array]) -> Array:
+    """The wiring of a plain chain, for `confirm_kernels`."""
+    return through(x, [(kernel, np.zeros(1, "float32")) for kernel in kernels], hidden)
+
+
 def fill_weights(
     model: Any, shapes: Sequence[tuple[int, int]], rng: np.random.Generator
 ) -> list[Layer]:

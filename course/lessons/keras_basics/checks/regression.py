@@ -1,17 +1,16 @@
 """Models that predict an amount."""
 
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, NotAttempted, Part, Wrong
 from course.checking.keras_losses import loss_name, reported_metrics
-from course.lessons.keras_basics.checks import heads
+from course.checking.keras_sizes import confirm_kernels
+from course.lessons.keras_basics.checks import heads, props
 from course.lessons.keras_basics.checks.building import CHAIN_STAND_IN
-from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built, require_kernels
+from course.lessons.keras_basics.checks.probes import WIRING_ERRORS, built, chained, require_kernels
 from course.lessons.keras_basics.concrete_task import split_by_mix
-from course.training.traced_epochs import TracedEpochs
 
 EPOCHS = 100
 # The loss rests on a plateau for some 2,000 updates. Small batches get every seed well past it.
@@ -34,31 +33,32 @@ def _layers(attempt: Attempt) -> None:
     model = _regressor(attempt, width)
     heads.require_regression_output(model, width)
     likely = "The recipe has two hidden layers of 50 units, and then the output layer."
-    require_kernels(model, [(width, 50), (50, 50), (50, 1)], likely)
+    require_kernels(model, shapes := [(width, 50), (50, 50), (50, 1)], likely)
+    confirm_kernels(model, shapes, (width,), attempt.rng, chained)
 
 
 def _compiled(attempt: Attempt) -> None:
     import keras
 
     model = _regressor(attempt, 8)
-    heads.require_regression_loss(model, allowed=("mean squared error",))
+    heads.require_regression_loss(model, attempt.rng, allowed=("mean squared error",))
     if not isinstance(model.optimizer, keras.optimizers.Adam):
         raise Wrong(
             "wrong-optimiser",
             got=f"a model compiled with {type(model.optimizer).__name__}",
             likely="The recipe uses Adam. If `compile` is not told, it picks RMSprop.",
         )
-    heads.require_error_metric(model)
+    heads.require_error_metric(model, attempt.rng)
 
 
 def _beats_the_mean(attempt: Attempt) -> None:
     model = _regressor(attempt, 8)
     heads.require_regression_output(model, 8)
-    heads.require_regression_loss(model)
+    heads.require_regression_loss(model, attempt.rng)
     (x, y), (x_val, y_val) = split_by_mix(attempt.rng)
-    training, validation = (x, y[:, None]), (x_val, y_val[:, None])
-    epochs = TracedEpochs(model, training).epochs(training, validation, BATCH_SIZE, attempt.rng)
-    *_, (_, predictions) = islice(epochs, EPOCHS)
+    predictions = attempt.run(
+        props.predict_after_training, model, (x, y[:, None]), x_val, BATCH_SIZE, EPOCHS, attempt.rng
+    )
     error, baseline = (np.abs(guess - y_val).mean() for guess in (np.ravel(predictions), y.mean()))
     attempt.measured.append(
         f"validation error {error:.1f} MPa, against {baseline:.1f} for guessing the mean"
@@ -92,7 +92,7 @@ CONCRETE_REGRESSOR = Exercise(
     [
         Part("layers", _layers),
         Part("optimiser, loss and metric", _compiled),
-        Part("beats the baseline", _beats_the_mean),
+        Part("beats the baseline", _beats_the_mean, on_trust=True),
     ],
     hints=[
         "Build, compile, return. `compile` changes the model in place and gives nothing back.",
@@ -110,7 +110,7 @@ def _thermometer(attempt: Attempt) -> tuple[Any, int]:
         model = built(attempt, "build_thermometer", width, n_features=width)
         still_a_classifier = (
             heads.output_activation(model, width) == "sigmoid"
-            and loss_name(model) == "binary cross-entropy"
+            and loss_name(model, attempt.rng) == "binary cross-entropy"
             and list(reported_metrics(model, np.ones((2, 1)), np.ones((2, 1)))) == ["accuracy"]
         )
         if still_a_classifier:
@@ -126,8 +126,8 @@ REPAIR_REGRESSOR = Exercise(
     "The task chooses the last layer",
     [
         Part("output", lambda attempt: heads.require_regression_output(*_thermometer(attempt))),
-        Part("loss", lambda attempt: heads.require_regression_loss(_thermometer(attempt)[0])),
-        Part("metric", lambda attempt: heads.require_error_metric(_thermometer(attempt)[0])),
+        Part("loss", lambda each: heads.require_regression_loss(_thermometer(each)[0], each.rng)),
+        Part("metric", lambda each: heads.require_error_metric(_thermometer(each)[0], each.rng)),
     ],
     hints=[
         "The code follows one row of the table and the task belongs to another. Three things "

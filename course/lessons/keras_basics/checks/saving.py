@@ -1,19 +1,20 @@
 """Saving a model, and carrying on from the file."""
 
-import contextlib
+import io
 import tempfile
-from collections.abc import Iterator
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong, brief, close
-from course.checking.keras_models import outputs, require_model
+from course.checking.keras_models import require_model
+from course.lessons.keras_basics.checks import props
 from course.lessons.keras_basics.checks.probes import Array, draw, draw_network
 from course.lessons.keras_basics.seeded_network import seeded_network
 
-UPDATES_SO_FAR = 1000
+FOLDER = Path("models")
 
 
 def _trained_model(rng: np.random.Generator) -> tuple[Any, Array]:
@@ -21,27 +22,17 @@ def _trained_model(rng: np.random.Generator) -> tuple[Any, Array]:
     model = seeded_network(sizes, "mean_squared_error")
     model.set_weights([array for layer in draw_network(rng, sizes) for array in layer])
     model.optimizer.build(model.trainable_variables)
-    model.optimizer.iterations.assign(UPDATES_SO_FAR)
+    model.optimizer.iterations.assign(int(rng.integers(1000, 9000)))
     return model, draw(rng, 6, sizes[0])
 
 
-@contextlib.contextmanager
-def _scratch_folder() -> Iterator[Path]:
-    """Work elsewhere, so that an answer that ignores the folder overwrites nothing of value."""
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        folder = Path("models")
-        folder.mkdir()
-        yield folder
-
-
 def _saves(attempt: Attempt) -> None:
-    import keras
-
-    model, x = _trained_model(attempt.rng)
-    with _scratch_folder() as folder:
-        returned = attempt.call("save_in", model=model, folder=folder)
+    model, _ = _trained_model(attempt.rng)
+    with attempt.scratch_folder():
+        attempt.run(Path.mkdir, FOLDER)
+        returned = attempt.call("save_in", model=model, folder=FOLDER)
         path = Path(returned) if isinstance(returned, str | Path) else None
-        if path is None or not path.is_file() or folder.resolve() not in path.resolve().parents:
+        if path is None or (content := attempt.run(props.file_in, FOLDER, path)) is None:
             likely = "Save the file inside `folder`, and return the path of that file."
             raise Wrong("no-such-file", got=brief(str(returned)), likely=likely)
         if path.name.endswith(".weights.h5"):
@@ -50,18 +41,27 @@ def _saves(attempt: Attempt) -> None:
         if path.suffix != ".keras":
             likely = "That is not the current Keras format, which the file's ending selects."
             raise Wrong("old-format", got=f"the file `{path.name}`", likely=likely)
-        loaded = keras.saving.load_model(path)
-    if loaded.input_shape != model.input_shape or not close(outputs(loaded, x), outputs(model, x)):
+    # Loading a file that anyone could have written is not safe, so its bytes are searched.
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        layers, weights = archive.read("config.json"), archive.read("model.weights.h5")
+    if b"Dense" not in layers or not all(each.tobytes() in weights for each in model.get_weights()):
         likely = "The file holds another model, not the one that was passed in."
-        raise Wrong("other-model", got="different predictions after loading", likely=likely)
+        raise Wrong("other-model", got="a file with other weights", likely=likely)
+
+
+def _file_of(model: Any) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(path := Path(folder, "model.keras"))
+        return path.read_bytes()
 
 
 def _resumes(attempt: Attempt) -> None:
     model, x = _trained_model(attempt.rng)
     epochs = int(attempt.rng.integers(2, 5))
-    with _scratch_folder() as folder:
-        path = folder / "paused.keras"
-        model.save(path)
+    path, so_far = FOLDER / "paused.keras", int(model.optimizer.iterations)
+    with attempt.scratch_folder():
+        attempt.run(Path.mkdir, FOLDER)
+        attempt.run(Path.write_bytes, path, _file_of(model))
         y = draw(attempt.rng, len(x), 1)
         result = require_model(attempt.call("resume", path=path, X=x, y=y, epochs=epochs))
     pairs = list(zip(result.get_weights(), model.get_weights(), strict=False))
@@ -69,13 +69,13 @@ def _resumes(attempt: Attempt) -> None:
         likely = "The model that comes back did not start from the weights in the file."
         raise Wrong("other-model", got="unrelated weights", likely=likely)
     updates = int(result.optimizer.iterations) if getattr(result, "optimizer", None) else 0
-    got = f"an optimiser that has made {updates} updates; the saved one had made {UPDATES_SO_FAR}"
-    if updates < UPDATES_SO_FAR:
+    got = f"an optimiser that has made {updates} updates; the saved one had made {so_far}"
+    if updates < so_far:
         likely = "Compiling again replaces the saved optimiser, and Adam's averages are lost."
         raise Wrong("compiled-again", got=got, likely=likely)
-    if updates == UPDATES_SO_FAR:
+    if updates == so_far:
         raise Wrong("model-not-trained", got=got, likely="It was loaded, but not trained further.")
-    if (updates - UPDATES_SO_FAR) % epochs:
+    if (updates - so_far) % epochs:
         raise Wrong("wrong-epochs", got=got, likely="The `epochs` argument does not reach `fit`.")
 
 

@@ -88,8 +88,7 @@ def _runs_two_layers(attempt: Attempt) -> None:
 def _runs_any_depth(attempt: Attempt) -> None:
     for sizes in ([3, 5, 4, 2], [2, 4, 4, 4, 4, 3], [4, 2]):
         _try_network(attempt, sizes)
-    # Called directly, because `attempt.call` would hand over a copy of the list.
-    layers = network(attempt.rng, [2, 4, 2])
+    layers = attempt.place(network(attempt.rng, [2, 4, 2]))
     attempt.value("forward")(numbers(attempt.rng, 3, 2), layers)
     if len(layers) != 2:
         raise Wrong(

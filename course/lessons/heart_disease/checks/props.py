@@ -1,10 +1,25 @@
-"""Calling a student's function as if the kernel had been restarted."""
+"""What this lesson's checks run in the notebook's process."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from types import ModuleType
 from typing import Any
+
+
+def watch_epochs(model: Any, tell: Callable[[Any, Any, Any], bool]) -> None:
+    """Make `fit` tell of each epoch's weights, logs and settings, and stop if it is told to."""
+    import keras
+
+    def end_epoch(_epoch: int, logs: dict[str, float]) -> None:
+        if tell(model.get_weights(), logs, watcher.params):
+            model.stop_training = True
+
+    def watched_fit(*args: Any, callbacks: Any = None, **options: Any) -> Any:
+        return fit(*args, callbacks=[watcher, *keras.tree.flatten(callbacks or [])], **options)
+
+    watcher = keras.callbacks.LambdaCallback(on_epoch_end=end_epoch)
+    fit, model.fit = model.fit, watched_fit
 
 
 @contextlib.contextmanager

@@ -1,0 +1,41 @@
+"""The part of the `course` package that a kernel may read. It holds no check, oracle or key."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from course.execution.fingerprint import PACKAGE
+from course.execution.python.names import imports_in
+
+OPEN = ("checking", "figures", "support", "training")
+"""What any notebook or prop may use. None of it knows an exercise."""
+DATA = PACKAGE / "data"
+
+
+def kernels_view(imports: Iterable[str], folder: Path) -> dict[Path, Path]:
+    """Copy that part into `folder`, and say what to mount where.
+
+    Beyond the open packages it is what the assignment's notebooks import, and what that imports.
+    """
+    for name in OPEN:
+        shutil.copytree(PACKAGE / name, folder / name)
+    (folder / DATA.name).mkdir()
+    waiting = ["course.errors", *imports]
+    while waiting:
+        for path in _files_of(waiting.pop()):
+            copy = folder / path.relative_to(PACKAGE)
+            if not copy.exists() and not path.is_relative_to(DATA):
+                copy.parent.mkdir(exist_ok=True)
+                shutil.copy2(path, copy)
+                waiting += imports_in(path.read_text(encoding="utf-8"))
+    return {PACKAGE: folder, DATA: DATA}
+
+
+def _files_of(name: str) -> Iterator[Path]:
+    """The files that importing this name runs."""
+    top, *parts = name.split(".")
+    for depth in range(len(parts) + 1) if top == "course" else ():
+        path = PACKAGE.joinpath(*parts[:depth])
+        yield from filter(
+            Path.is_file, [path / "__init__.py", path.with_suffix(".py")][: depth + 1]
+        )
