@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from course.assignments import Assignment
 from course.checking import Drill, Exercise
+from course.edition import current_edition
 from course.errors import CourseError
 from course.lesson import Lesson, Reflection
 from course.support.digests import digest_of
@@ -141,6 +142,8 @@ def unknown_exercise(exercise_id: str, folder: Path) -> str:
         if similar
         else "Give the id from its check cell, in quotes."
     )
+    if not similar and current_edition():
+        advice += " If its assignment is newer than your edition of the course, run the latest."
     if not (similar or lesson_in(folder)):
         advice += f" If it is your instructor's own, its {LESSON_FILE} must be beside the notebook."
     return f"There is no exercise called {exercise_id!r}. {advice}"

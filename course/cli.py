@@ -181,7 +181,7 @@ def _add_instructor_commands(commands: Any) -> None:
         "assignments",
         nargs="*",
         metavar="ASSIGNMENT",
-        help="numbers or ids, to add to those in the class's last edition (default: all)",
+        help="numbers or ids (default: all); earlier ones that the class has are kept",
     )
     publish.add_argument(
         "--out", type=Path, required=True, metavar="FILE.zip", help="where to write it"
@@ -192,7 +192,7 @@ def _add_instructor_commands(commands: Any) -> None:
         help="say at once if a multiple-choice answer is right, which puts the keys in the zip",
     )
     publish.add_argument(
-        "--only", action="store_true", help="leave out the last edition's other assignments"
+        "--only", action="store_true", help="leave out the class's other assignments"
     )
     publish.add_argument(
         "--new-class", action="store_true", help="start a new term, with a class id of its own"

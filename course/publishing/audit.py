@@ -38,7 +38,8 @@ def audit(package: Mapping[str, bytes], with_keys: bool, given: set[str]) -> Non
             encoding="utf-8",
         )
     if done.returncode:
-        complaint = done.stderr.strip().splitlines()[-1].replace(f"{folder}/course/release/", "")
+        last = done.stderr.strip().rpartition("\n")[2] or "Loading its lessons killed Python."
+        complaint = last.replace(f"{folder}/course/release/", "")
         raise CourseError(f"Nothing was published. {complaint}")
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 from nbgrader.coursedir import CourseDirectory
 
-from course.assignments import Assignment, assignments_in, choose_assignment, in_order
+from course.assignments import Assignment, assignments_in, choose_assignment
 from course.edition import Edition
 from course.errors import CourseError
 from course.grading.commands import open_course
@@ -61,32 +61,38 @@ def _require_usable(out: Path, coursedir: CourseDirectory) -> None:
 def _chosen(
     coursedir: CourseDirectory, names: Sequence[str], taught: Class, only: bool
 ) -> list[Assignment]:
-    """An edition takes the place of the last, so it holds that one's assignments too."""
+    """Those named, and any before them that the class already has.
+
+    An edition takes the place of the last. One that the class has from further on is neither
+    dropped nor handed out unasked, since the last edition may have been only a trial.
+    """
     source = source_folder(coursedir)
     if not (known := assignments_in(source)):
         raise CourseError(f"{source} holds no assignment. Make one with `course new NAME`.")
-    if only and not names:
-        raise CourseError("With --only, name the assignments that the edition is to hold.")
-    chosen = {choose_assignment(name, known, source) for name in names} or set(known)
-    earlier = set() if only or not taught.editions else set(taught.editions[-1].assignments)
-    if gone := sorted(earlier - {each.id for each in known}):
+    named = {choose_assignment(name, known, source) for name in names} or set(known)
+    held = set() if only or not taught.editions else set(taught.editions[-1].assignments)
+    so_far = known[: max(map(known.index, named)) + 1]
+    chosen = [each for each in so_far if each in named or each.id in held]
+    if lacking := sorted(held - {each.id for each in chosen}):
         raise CourseError(
-            f"The class's last edition has {', '.join(gone)}, which is no longer in {source}. "
-            "Put it back, or name every assignment that the class keeps and add --only."
+            f"The class's last edition also has {', '.join(lacking)}. Students' checks there "
+            f"would stop working with this one. Name each too (it must be in {source}), or add "
+            "--only to leave them out."
         )
-    return in_order([each for each in known if each in chosen or each.id in earlier])
+    return chosen
 
 
 def _summary(out: Path, taught: Class, is_repeat: bool) -> str:
     edition, again = taught.editions[-1], ", unchanged" * is_repeat
+    whose = "the new class" if len(taught.editions) == 1 and not is_repeat else "class"
     replies = "Multiple-choice answers are recorded, and explained in the feedback."
     if edition.instant_replies:
         replies = "Multiple-choice answers get instant replies, so their keys are in the zip."
     elif any(each.instant_replies for each in taught.editions):
         replies += " An earlier edition had instant replies, and so held its keys."
     return (
-        f"Wrote {out}: edition {len(taught.editions)}{again}, for class {taught.id}.\n"
+        f"Wrote {out}: edition {len(taught.editions)}{again}, for {whose} {taught.id}.\n"
         f"It holds {', '.join(edition.assignments)}.\n{replies}\n"
-        "Students unzip it and run `python3 run.py`. "
-        f"Keep {RECORD_FILE} and source/.releases/ with the gradebook."
+        "Students unzip it and run `python3 run.py`.\n"
+        f"Keep {RECORD_FILE} and source/.releases/: later editions and grading need them."
     )

@@ -24,11 +24,12 @@ class Module:
 
 @dataclass
 class Pruned:
-    changed: set[str]
+    dead: list[tuple[str, ast.stmt]]
+    """What was taken out, each with its module."""
     dropped: set[str]
     """The modules that nothing imports any more."""
     shared: list[tuple[str, ast.stmt]]
-    """What the removed expressions used, and other code still does; each with its module."""
+    """What the removed expressions used, and other code still does."""
 
 
 def prune(
@@ -48,7 +49,7 @@ def prune(
     for module in modules.values():
         module.tree.body = [each for each in module.tree.body if each not in dead]
     return Pruned(
-        {graph.homes[each] for each in dead},
+        [(home, each) for each, home in graph.homes.items() if each in dead],
         imported_before - _imported(modules) - named,
         [(home, each) for each, home in graph.homes.items() if each in suspects and each in live],
     )

@@ -32,8 +32,8 @@ class Keeping:
 class Withholding:
     removed: list[ast.AST] = field(default_factory=list)
     """The pieces of code that were taken out."""
-    questions: set[str] = field(default_factory=set)
-    """The names of those whose keys they held."""
+    choices: list[Choice] = field(default_factory=list)
+    """The questions whose keys they held."""
 
 
 def withhold(code: bytes, tree: ast.Module, module: ModuleType, keeping: Keeping) -> Withholding:
@@ -130,7 +130,7 @@ class _Rewriter(ast.NodeTransformer):
     def _part(self, part: Part) -> str:
         question = part.question
         assert isinstance(question, Choice)
-        self.done.questions.add(question.name)
+        self.done.choices.append(question)
         shares = f", shares={question.listed!r}" * (question.listed != question.name)
         arguments = f"{question.name!r}, points={part.points!r}, options={question.options!r}"
         return f"_checking.choice({arguments}{shares})"

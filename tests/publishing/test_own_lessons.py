@@ -33,6 +33,10 @@ QUIZZES = {
         TABLE = [("q", "b", {REPLIES}, 2)]
         EXERCISES = [Exercise("e", "T", "S", [CODE, *[choice(*row) for row in TABLE]], [])]
     """,
+    "from a string": f"""
+        TABLE = "b"
+        EXERCISES = [Exercise("e", "T", "S", [CODE, choice("q", TABLE[0], {REPLIES}, 2)], [])]
+    """,
     "in a loop": f"""
         KEYS, parts = {{"q": "b"}}, []
         for name in KEYS:
@@ -97,9 +101,22 @@ def test_instant_replies_keep_the_keys(tmp_path):
     assert exercise.questions[0].right == "b"
 
 
-def test_a_table_of_keys_that_other_code_uses_is_refused(tmp_path):
+@pytest.mark.parametrize("style", ["from a table", "from a string"])
+def test_a_table_of_keys_that_other_code_uses_is_refused(tmp_path, style):
     with pytest.raises(CourseError, match="lesson.py, line 6, seems to hold the key to `q`"):
-        published(tmp_path, QUIZZES["from a table"] + "    COUNT = len(TABLE)")
+        published(tmp_path, QUIZZES[style] + "    COUNT = len(TABLE)")
+
+
+def test_a_file_of_keys_goes_and_one_that_is_still_read_stays(tmp_path):
+    code = f"""
+        from pathlib import Path
+        def read(name): return Path(__file__).with_name(name).read_text()
+        KEY, TITLE = read("keys.txt"), read("title.txt")
+        HINT = read("title.txt")
+        EXERCISES = [Exercise("e", "T", "S", [CODE, choice("q", KEY, {REPLIES})], [HINT])]
+    """
+    files, _ = published(tmp_path, code, beside={"keys.txt": "b", "title.txt": "", "data.csv": ""})
+    assert files.keys() == {"lesson.py", "title.txt", "data.csv"}
 
 
 def test_stand_ins_go_with_the_code_that_only_they_used(tmp_path):

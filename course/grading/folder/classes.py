@@ -1,6 +1,7 @@
 """The record of each class's id, and of the editions that were published for it.
 
-It is kept beside the gradebook. A new term adds a class, and the earlier ones stay.
+It names no student, and belongs in version control: whoever publishes without it starts another
+class. A new term adds a class, and the earlier ones stay.
 """
 
 import json
