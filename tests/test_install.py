@@ -74,3 +74,10 @@ def test_an_installed_course_starts_and_a_solved_notebook_passes(origin, request
             *(".gitignore", "nbgrader_config.py"),
             *("week-1.ipynb", "lesson.py", "lesson_answers.py"),
         }
+        run(command, "publish", "--out", "class.zip", cwd=own)
+        with zipfile.ZipFile(own / "class.zip") as archive:
+            files = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+        assert all(files[n] == (ROOT / n).read_bytes() for n in ("run.py", "requirements.txt"))
+        assert [name for name in files if name.startswith("course/release/")] == [
+            f"course/release/week-1/{name}" for name in ("lesson.py", "week-1.ipynb")
+        ]
