@@ -3,8 +3,9 @@
 import keras
 import numpy as np
 import pytest
-from course.lessons.keras_basics.checks.recorder import Recorder, numbered_rows
 
+from course.lessons.keras_basics.checks.fit_notes import numbered_rows
+from course.lessons.keras_basics.checks.recorder_props import Recorder
 from course.lessons.keras_basics.labs.early_stopping import EarlyStoppingLab, recorded_run
 from course.lessons.keras_basics.labs.keras_training import RATES, KerasTraining
 from course.lessons.keras_basics.stopping_rule import apply_rule
@@ -60,7 +61,7 @@ def test_patience_hurts_unless_the_best_weights_are_restored():
     ],
 )
 def test_the_stopping_rule_is_the_real_callbacks(losses, patience, min_delta, restore):
-    model, rows = Recorder(losses), numbered_rows(2)
+    model, rows = Recorder(lambda event, rows=(), age=0: losses[age - 1]), numbered_rows(2)
     stopper = keras.callbacks.EarlyStopping(
         patience=patience, min_delta=min_delta, restore_best_weights=restore
     )
