@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from course.copy_number import IN_CHECK, unsealed
 from course.errors import CourseError
 from course.support.digests import digest_of
 
@@ -14,7 +15,8 @@ Cell = dict[str, Any]
 OPTIONAL_TAGS = {"demo", "lab", "evidence"}
 CHECK_CALL = re.compile(
     r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
-    r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?\)\s*"
+    r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?"
+    rf"(?P<copy>{IN_CHECK.pattern})?\)\s*"
 )
 
 
@@ -83,8 +85,10 @@ def answer_cells(cells: Sequence[Cell]) -> dict[str, str]:
 
 
 def text_digest(source: str) -> str:
-    """Tells one version of a cell's text from another."""
-    return digest_of(source.strip())[:10]
+    """Tells one version of a cell's text from another. It is the same in every student's copy."""
+    if CHECK_CALL.fullmatch(source):
+        source = IN_CHECK.sub("", source)
+    return unsealed(source) or digest_of(source.strip())[:10]
 
 
 def give_ids(notebook: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 IN_PROSE = re.compile(r"Copy number `([\w-]{1,30})`")
 IN_CHECK = re.compile(r""",\s*copy\s*=\s*["']([\w-]{1,30})["']""")
+SEAL = re.compile(r"<!-- Copy number `[\w-]+`, cell (?P<digest>\w+) (?P<seal>\w+) -->")
 
 
 def new_class_id() -> str:
@@ -64,6 +65,23 @@ def copy_in(sources: Iterable[str]) -> Carried:
     valid = [text for text, _ in votes.most_common() if is_copy_number(text)]
     mistyped = tuple(text for text in votes if text not in valid)
     return Carried(valid[0] if valid else "", tuple(valid[1:]), mistyped)
+
+
+def sealed(own: str, standard_digest: str, copy: str) -> str:
+    """A text cell as one copy has it, with a hidden last line that says which cell it is."""
+    return f"{own.rstrip()}\n\n<!-- Copy number `{copy}`, cell {standard_digest} {_seal(own)} -->"
+
+
+def unsealed(source: str) -> str:
+    """The digest of the standard text that this was made from, or "" if it has been edited."""
+    own, _, last = source.strip().rpartition("\n")
+    found = SEAL.fullmatch(last.strip())
+    return found["digest"] if found and found["seal"] == _seal(own) else ""
+
+
+def _seal(text: str) -> str:
+    # Editors change line endings, and trim the ends of lines.
+    return _hashed(ascii(text.split()), 6)
 
 
 def _random(length: int) -> str:

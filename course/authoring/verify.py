@@ -24,6 +24,7 @@ from course.checking.result import Result
 from course.errors import CourseError
 from course.execution.job import Setting
 from course.execution.kernel.launcher import start_unconfined
+from course.execution.notebooks.own_copy import misfits
 from course.execution.notebooks.saved_notebook import SavedNotebook, Submitted
 from course.execution.notebooks.template import Template
 from course.execution.preparing.preparation import prepare
@@ -65,6 +66,7 @@ def verify(assignment: str, seeds: int = 3) -> int:
             "The solution, as grading runs it": _as_graded(template, scheme.setting, solved=True),
             "The starter, which must earn nothing": _as_graded(template, scheme.setting, False),
             f"The whole notebook, on {seeds} seed(s)": _whole_notebook(template, tried),
+            "Each student's own questions": _own_questions(template),
             "Right and wrong answers": _sample_answers(template, answers, tried),
         }
         print(template.path.name)
@@ -118,6 +120,14 @@ def _whole_notebook(template: Template, seeds: range) -> Iterator[Finding]:
                 run_code(cell["source"], namespace)
             except (Exception, SystemExit) as error:
                 yield Finding(f"the cell {name_of(cell)}", False, _crash(error, cell["source"]))
+
+
+def _own_questions(template: Template) -> Iterator[Finding]:
+    """Whether a class edition could write its numbers and options into the notebook."""
+    faults = misfits(template.cells, template.exercises)
+    for name, exercise in template.exercises.items():
+        if exercise.questions:
+            yield Finding(name, name not in faults, faults.get(name, ""))
 
 
 def _sample_answers(template: Template, answers: Answers, seeds: range) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ LOOKS: dict[Status, tuple[str, str]] = {
     "crashed": ("!", markup.RED),
     "wrong": ("✗", markup.RED),
     "partly right": ("◐", markup.ORANGE),
+    "recorded": ("◇", markup.BLUE),
     "right": ("✓", markup.GREEN),
 }
 
@@ -50,16 +51,30 @@ def show(bundle: dict[str, Any]) -> None:
 
 
 def _headline(result: Result) -> str:
-    points = f"{round(result.score, 2):g} of {result.points:g} point{'s' * (result.points != 1)}"
+    points = f"{round(result.score, 2):g} of {_points(result.points)}"
+    if result.recorded == result.points > 0:
+        points = f"{_points(result.points)} to be marked"
+    elif result.recorded:
+        points += f", with {round(result.recorded, 2):g} to be marked"
     return f"{LOOKS[result.status][0]} {result.title}: {result.status}, {points}"
+
+
+def _points(number: float) -> str:
+    return f"{number:g} point{'s' * (number != 1)}"
+
+
+def _recorded(result: Result) -> str:
+    letters = ", ".join(f'`{name} = "{letter}"`' for name, letter in result.letters.items())
+    return f"{letters}. Your feedback will say what is right." if result.recorded else ""
 
 
 def _rows(result: Result) -> list[tuple[str, str]]:
     parts = ""
-    if result.status == "partly right":
+    if result.status in ("partly right", "recorded"):
         parts = " · ".join(f"{'✓' if passed else '✗'} {name}" for name, passed in result.parts)
     rows = [
         ("Parts", parts),
+        ("Recorded", _recorded(result)),
         ("Measured", result.measured),
         ("Tried", result.tried),
         ("Got", result.got),

@@ -8,7 +8,7 @@ from course.checking.attempt import Attempt
 from course.checking.verdicts import KnownError
 
 if TYPE_CHECKING:
-    from course.checking.questions import Question
+    from course.checking.questions import Choice, Question
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,12 @@ class Exercise:
     @property
     def questions(self) -> "list[Question]":
         return [part.question for part in self.parts if part.question]
+
+    @property
+    def choices(self) -> "list[Choice]":
+        from course.checking.questions import Choice
+
+        return [question for question in self.questions if isinstance(question, Choice)]
 
     @property
     def points(self) -> int:

@@ -35,7 +35,7 @@ def judge(
     """
     notebook = work if isinstance(work, Notebook) else Notebook.here(work)
     own = None if assisted else _run_parts(exercise, notebook, seed, copy, {})
-    if own and (own.status == "right" or not exercise.stand_ins):
+    if own and (own.is_done or not exercise.stand_ins):
         return own
     stand_ins = {name: lend(each) for name, each in exercise.stand_ins.items()}
     helped = replace(_run_parts(exercise, notebook, seed, copy, stand_ins), assisted=True)
@@ -55,7 +55,7 @@ def judge_unseen(
 ) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
     hidden = judge(exercise, work, seed, assisted, copy)
-    if hidden.status in ("right", "not attempted"):
+    if hidden.is_done or hidden.status == "not attempted":
         return hidden
     visible = judge(exercise, work, assisted=assisted, copy=copy)
     if visible.score <= hidden.score:
@@ -103,14 +103,14 @@ def _run_parts(
             attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
             outcomes.append(_run_part(exercise, part, attempt))
 
-    marked = [
-        (part, outcome is None) for part, outcome in zip(exercise.parts, outcomes, strict=True)
-    ]
+    passes = [(p, outcome is None) for p, outcome in zip(exercise.parts, outcomes, strict=True)]
+    recorded = [p for p, passed in passes if passed and p.question and p.question.is_recorded()]
+    marked = [(part, passed) for part, passed in passes if part not in recorded]
     score = sum(part.points for part, passed in marked if passed)
     result = Result(
         exercise.id,
         exercise.title,
-        "right",
+        "recorded" if recorded else "right",
         score,
         exercise.points,
         parts=[(part.name, passed) for part, passed in marked],
@@ -118,6 +118,7 @@ def _run_parts(
         section=exercise.section,
         reads=list(dict.fromkeys(attempt.reads)),
         answers=attempt.answers,
+        recorded=sum(part.points for part in recorded),
     )
     failures = [outcome for outcome in outcomes if outcome is not None]
     if not failures:

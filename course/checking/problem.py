@@ -46,6 +46,13 @@ class Problem:
             )
         raise Wrong("wrong-value", got=got, likely=self.otherwise)
 
+    def accepts(self, given: Any) -> bool:
+        try:
+            self.judge(given)
+        except Wrong:
+            return False
+        return True
+
     def is_clear(self) -> bool:
         """Whether no value could be taken for two of the answer and the known mistakes."""
         values = [self.answer, *(mistake.value for mistake in self.mistakes)]

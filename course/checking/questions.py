@@ -15,7 +15,7 @@ import numpy as np
 from course.checking.attempt import Attempt
 from course.checking.exercise import Part
 from course.checking.problem import Problem, read_option
-from course.checking.verdicts import Mistake, Wrong
+from course.checking.verdicts import Mistake
 from course.edition import current_edition
 from course.errors import CourseError
 
@@ -30,12 +30,12 @@ class Question:
         """As that copy has it. The empty copy number gives the standard one."""
         raise NotImplementedError
 
+    def is_recorded(self) -> bool:
+        """Whether this package takes the answer without saying if it is right."""
+        return False
+
     def is_right(self, given: Any, copy: str) -> bool:
-        try:
-            self.problem(copy).judge(given)
-        except Wrong:
-            return False
-        return True
+        return self.problem(copy).accepts(given)
 
     def test(self, attempt: Attempt) -> None:
         given, problem = attempt.value(self.name), self.problem(attempt.copy)
@@ -50,7 +50,7 @@ class Version:
     """One form of a by-hand question, which may ask for several answers."""
 
     phrases: Sequence[str]
-    """The pieces of the notebook's text that hold its numbers."""
+    """The pieces of the question that hold its numbers. Each is in the standard text just once."""
     problems: Mapping[str, Problem]
     """By the variable that answers each."""
 
@@ -66,13 +66,25 @@ class Versions:
 
 @lru_cache(maxsize=50_000)
 def _drawn(versions: Versions, copy: str) -> Version:
-    """The copy's first draw in which every answer and known mistake can be told from the rest."""
+    """The copy's first draw in which every answer and known mistake can be told from the rest.
+
+    The standard answers are public, so none of them is ever right.
+    """
     assert versions.draw
-    names = ", ".join(versions.standard.problems)
+    standard, names = versions.standard, ", ".join(versions.standard.problems)
     rng = _generator(copy, names)
     for _ in range(MOST_DRAWS):
         version = versions.draw(rng)
-        if version and all(problem.is_clear() for problem in version.problems.values()):
+        if version is None:
+            continue
+        if version.problems.keys() != standard.problems.keys():
+            raise CourseError(f"A draw for {names} must have a problem for each of those names.")
+        if len(version.phrases) != len(standard.phrases):
+            raise CourseError(f"A draw for {names} must have as many phrases as the standard one.")
+        if all(
+            problem.is_clear() and not problem.accepts(standard.problems[name].answer)
+            for name, problem in version.problems.items()
+        ):
             return version
     raise CourseError(
         f"None of {MOST_DRAWS} draws for {names} keeps the answer and the known mistakes apart."
@@ -104,7 +116,6 @@ class Choice(Question):
         return _shuffled(self.options, self.listed, copy) if copy else self.options
 
     def is_recorded(self) -> bool:
-        """Whether this package takes the answer without saying if it is right."""
         edition = current_edition()
         return not self.right or (edition is not None and not edition.instant_replies)
 
@@ -114,6 +125,14 @@ class Choice(Question):
         own = dict(zip(self.order(copy), self.options, strict=True))
         mistakes = [Mistake(slug, own[at], reply) for at, (slug, reply) in self.replies.items()]
         return Problem("", own[self.right], mistakes)
+
+    def explain(self, letter: str, copy: str) -> str:
+        """What feedback says of an answer, in that copy's letters."""
+        problem, chosen = self.problem(copy), f"`{self.name}`: you chose {letter}"
+        for mistake in problem.mistakes:
+            if mistake.value == letter:
+                return f"✗ {chosen}, and the answer is {problem.answer}. {mistake.likely}"
+        return f"✓ {chosen}, which is right."
 
     def test(self, attempt: Attempt) -> None:
         if self.is_recorded():

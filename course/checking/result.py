@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 RECORD_MIME_TYPE = "application/vnd.keras-course.result+json"
 
-Status = Literal["not attempted", "crashed", "wrong", "partly right", "right"]
+Status = Literal["not attempted", "crashed", "wrong", "partly right", "recorded", "right"]
 Answer = float | list[float] | str
 
 
@@ -38,11 +38,22 @@ class Result:
     """A plain test gave this score as a number of points, so it is never scaled."""
     answers: dict[str, Answer] = field(default_factory=dict)
     """By variable, the numbers and letters that were given, as far as they could be read."""
+    recorded: float = 0
+    """The points, beside `score`, of letters that were taken without being judged."""
+
+    @property
+    def is_done(self) -> bool:
+        """Whether there is nothing left that a student could be told to mend."""
+        return self.status in ("right", "recorded")
+
+    @property
+    def letters(self) -> dict[str, str]:
+        return {name: given for name, given in self.answers.items() if isinstance(given, str)}
 
     @property
     def is_usable(self) -> bool:
-        """Whether it was right without stand-ins, which a lesson's cell does not have."""
-        return self.status == "right" and not self.assisted
+        """Whether it was done without stand-ins, which a lesson's cell does not have."""
+        return self.is_done and not self.assisted
 
     def for_feedback(self) -> "Result":
         """The same result, without the inputs that were tried or the values expected."""
@@ -57,8 +68,11 @@ class Result:
             status: Status = "partly right" if self.score else "wrong"
             status = "right" if self.score >= points else status
             return replace(self, status=status, score=min(self.score, points), points=points)
-        share = self.score / self.points if self.score else 0
-        return replace(self, score=round(points * share, 6), points=points)
+        score, recorded = (
+            round(points * (part / self.points if part else 0), 6)
+            for part in (self.score, self.recorded)
+        )
+        return replace(self, score=score, recorded=recorded, points=points)
 
     def to_record(self) -> dict[str, Any]:
         return asdict(self)

@@ -21,7 +21,7 @@ def with_withheld_note(result: Result, exercise: Exercise) -> Result:
     quoted = [f"`{name}`" for name in names]
     if result.status == "not attempted":
         quoted = [name for name in quoted if name in result.next_step]
-    if result.status == "right" or not quoted:
+    if result.is_done or not quoted:
         return result
     return result.with_note(
         f"If this answer uses your {' or '.join(quoted)}, a slip there shows here too, so pass "

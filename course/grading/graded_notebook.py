@@ -6,12 +6,14 @@ from course.cells import Cell, is_test, role_of
 from course.checking.card import card_bundle
 from course.checking.result import Result
 from course.execution.job import Run
+from course.execution.notebooks.own_copy import copy_of
 from course.execution.notebooks.template import Template
 from course.execution.preparing.plan import cell_id
 from course.execution.preparing.repair import Placed
 
 
 def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[str, Any]:
+    template = template.for_copy(copy_of([cell.original for cell in cells if cell.original]))
     written = []
     for number, cell in enumerate(cells, start=1):
         name, content = cell_id(cell, number), cell.content

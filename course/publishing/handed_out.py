@@ -12,6 +12,8 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import Assignment
 from course.errors import CourseError
+from course.execution.notebooks.own_copy import misfits
+from course.execution.notebooks.template import Template
 from course.grading.folder.layout import CONFIG_FILE, folder_for
 from course.student.work_folder.handouts import files_of
 
@@ -39,7 +41,11 @@ def release(coursedir: CourseDirectory, assignment: Assignment) -> Assignment:
         converter.start()
     except NbGraderException as error:
         raise CourseError(f"{assignment.id} could not be released. {error}") from error
-    return Assignment(folder_for(coursedir, coursedir.release_directory, ".", assignment.id))
+    released = Assignment(folder_for(coursedir, coursedir.release_directory, ".", assignment.id))
+    for template in map(Template.released, released.notebooks):
+        for fault in misfits(template.cells, template.exercises).values():
+            raise CourseError(f"{assignment.id} cannot give students their own questions. {fault}")
+    return released
 
 
 def files_for_class(

@@ -49,7 +49,7 @@ def _notebooks_meant_by(name: str) -> list[Path]:
 
 
 def _is_failing(trial: Trial) -> bool:
-    return any(result.status != "right" for result in trial.results)
+    return any(not result.is_done for result in trial.results)
 
 
 def _check(path: Path) -> Trial:
@@ -66,7 +66,9 @@ def _check(path: Path) -> Trial:
         if exercise := template.exercises.get(result.exercise):
             result = with_withheld_note(result, exercise)
         card = card_text(result)
-        is_plain = result.status in ("right", "not attempted") and not result.note
+        is_plain = result.status in ("right", "not attempted") and not (
+            result.note or result.recorded
+        )
         print(card.splitlines()[0] if is_plain else card)
     for answer in trial.written:
         state = "still blank" if answer.blank else "written"
@@ -100,6 +102,12 @@ def _summary(trial: Trial) -> str:
     passed = sum(result.status == "right" for result in results)
     score, points = sum(r.score for r in results), sum(r.points for r in results)
     checks = f"{passed} of {len(results)} checks pass."
+    if recorded := sum(result.recorded for result in results):
+        done = sum(result.is_done for result in results)
+        checks = (
+            f"{round(recorded, 2):g} more depend on your recorded letters, which are marked after "
+            f"you hand in. {done} of {len(results)} checks pass or are recorded."
+        )
     if not trial.written:
         return f"{round(score, 2):g} of {points:g} points; {checks}"
     by_hand = sum(answer.points for answer in trial.written)

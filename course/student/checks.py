@@ -14,28 +14,37 @@ from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
 from course.checking.latest import is_usable, remember
 from course.checking.result import Result
 from course.checking.withheld import with_withheld_note
+from course.copy_number import is_copy_number
+from course.edition import current_edition
 from course.errors import CourseError
 from course.student.cell_errors import watch_cells, with_cell_errors
 from course.support import markup
 
 _hints_seen: Counter[str] = Counter()
+_copies_seen: Counter[str] = Counter()
 
 # Every notebook's first cell imports `hint`, and so this module.
 if not os.environ.get("NBGRADER_EXECUTION"):
     watch_cells()
 
 
-def check(exercise_id: str, points: float | None = None) -> float | None:
-    """Mark your answer to an exercise and show the result, out of `points` if they are given."""
+def check(exercise_id: str, points: float | None = None, copy: str = "") -> float | None:
+    """Mark your answer to an exercise and show the result, out of `points` if they are given.
+
+    `copy` is the notebook's copy number, if it is a class's.
+    """
     if points is not None and not (isinstance(points, int | float) and 0 <= points < math.inf):
         raise CourseError(f"`points` must be a number, 0 or more, and not {points!r}.")
     exercise, namespace = _find(exercise_id), _callers_namespace()
+    copy, doubt = _copy_meant_by(copy)
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
-        result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1)
+        result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1, copy=copy)
     else:
-        result = with_cell_errors(lambda: judge(exercise, namespace), namespace)
+        result = with_cell_errors(lambda: judge(exercise, namespace, copy=copy), namespace)
     result = with_withheld_note(result, exercise)
+    if exercise.questions:
+        result = result.with_note(doubt)
     remember(result)
     shown = result if points is None else result.out_of(points)
     show(card_bundle(shown))
@@ -79,6 +88,29 @@ def stand_in(exercise_id: str, name: str) -> Any:
             "read-only cell, run `course start` to update the notebook."
         )
     return stand_ins[name]
+
+
+def _copy_meant_by(given: str) -> tuple[str, str]:
+    """The copy number for a call, which may have been typed without one, and any doubt of it."""
+    if copy := str(given).upper():
+        if not is_copy_number(copy):
+            raise CourseError(
+                f"{given!r} is not a copy number. Use the one at the top of your notebook."
+            )
+        _copies_seen[copy] += 1
+    elif _copies_seen:
+        copy = _copies_seen.most_common(1)[0][0]
+    if len(_copies_seen) > 1:
+        return copy, (
+            f"This went by copy number {copy}, and other checks here have another. Marking goes "
+            "by one number for the whole notebook: `course check` shows which."
+        )
+    if not copy and current_edition():
+        return copy, (
+            "This call has no copy number, so it went by the standard questions. If your notebook "
+            "has a number at the top, use its own check cell."
+        )
+    return copy, ""
 
 
 def _find(exercise_id: str) -> Exercise:

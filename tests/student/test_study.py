@@ -133,9 +133,11 @@ def test_an_unusable_file_is_named_and_left_alone(work_folder, exercise, content
 
 @pytest.mark.parametrize("mode", ["autograde", "validate"])
 def test_grading_leaves_progress_alone(work_folder, monkeypatch, mode):
-    monkeypatch.setattr("course.student.checks.judge", lambda each, _: result_of(each, "wrong"))
     monkeypatch.setattr(
-        "course.student.checks.judge_unseen", lambda each, *_: result_of(each, "wrong")
+        "course.student.checks.judge", lambda each, _, copy: result_of(each, "wrong")
+    )
+    monkeypatch.setattr(
+        "course.student.checks.judge_unseen", lambda each, *_, copy: result_of(each, "wrong")
     )
     monkeypatch.setenv("NBGRADER_EXECUTION", mode)
     assert course.check(exercises_of(FIRST)[0].id) == 0

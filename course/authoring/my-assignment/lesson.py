@@ -42,6 +42,7 @@ LEAKY_RELU = Exercise(
 
 def _total_of_two(below: int, above: int, slope: float) -> Problem:
     return Problem(
+        # The notebook has these words too. In a class, each student's own take their place.
         f"Two leaky ReLUs with slope {slope:g} get the inputs {below} and {above}. "
         "What is the sum of their outputs?",
         slope * below + above,
@@ -55,16 +56,16 @@ def _total_of_two(below: int, above: int, slope: float) -> Problem:
     )
 
 
-def _draw_total(rng: np.random.Generator) -> Problem:
-    below, above, tenths = rng.integers([-9, 1, 1], [0, 10, 6]).tolist()
-    return _total_of_two(below, above, tenths / 10)
+def _draw_total(rng: np.random.Generator | np.random.RandomState) -> Problem:
+    below, above = rng.choice(np.arange(2, 20), 2, replace=False).tolist()
+    return _total_of_two(-below, above, float(rng.choice([0.1, 0.2, 0.3, 0.4])))
 
 
 LEAK_BY_HAND = Exercise(
     "my-assignment-leak-by-hand",
     "A leak by hand",
     SECTION,
-    [by_hand("total_output", _total_of_two(-4, 3, 0.2))],
+    [by_hand("total_output", _total_of_two(-4, 3, 0.2), draw=_draw_total)],
     hints=["Find each output first, and then add.", "Only one of the two inputs meets the slope."],
 )
 

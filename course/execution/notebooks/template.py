@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from course.cells import CHECK_CALL, Cell, is_check, is_optional, is_test, load_
 from course.checking import Exercise
 from course.errors import CourseError
 from course.execution.job import Limits, Setting
+from course.execution.notebooks.own_copy import own_cells
 from course.execution.notebooks.stamp import Earlier, stamp_in
 from course.execution.python.names import imports_in, siblings_imported_in
 from course.lesson import Lesson
@@ -32,6 +33,8 @@ class Template:
     """How the earlier releases differed, so that their untouched cells are not taken for edits."""
     harmless_stderr: str = ""
     """nbgrader's `IgnorePattern`: what a plain test may write to stderr and still pass."""
+    copy: str = ""
+    """The copy number whose questions its cells show."""
 
     def __post_init__(self) -> None:
         self.exercises: dict[str, Exercise] = {}
@@ -52,6 +55,16 @@ class Template:
         }
         earlier = Earlier.read(stamp_in(notebook))
         return cls(path, notebook["cells"], notebook["metadata"], files=files, earlier=earlier)
+
+    def for_copy(self, copy: str) -> "Template":
+        """With the numbers and the order of options that one student's copy has."""
+        if not copy:
+            return self
+        marker = [self.for_marker.get(name_of(cell), cell) for cell in self.cells]
+        marker = own_cells(marker, self.exercises, copy) if self.for_marker else []
+        for_marker = {name_of(cell): cell for cell in marker if name_of(cell) in self.for_marker}
+        cells = own_cells(self.cells, self.exercises, copy)
+        return replace(self, cells=cells, for_marker=for_marker, copy=copy)
 
     def kernels_files(self) -> dict[str, bytes]:
         """Its files, without `lesson.py` and the checks that it imports from beside it."""

@@ -52,6 +52,8 @@ def plan(
                 answer=answer,
                 names=tuple(sorted(starter.binds - starter.imports)),
                 shown_right=name in shown_right,
+                copy=template.copy,
+                letters=tuple(each.name for each in exercise.choices if template.copy),
                 blank=Result(
                     name,
                     exercise.title,

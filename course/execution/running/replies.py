@@ -32,7 +32,7 @@ def read_result(record: Any, step: Step) -> Result | None:
             name: storable(value)[:LONGEST_FIELD]
             for name, value in vars(result).items()
             if name not in ("score", "points", "parts", "assisted", "reads", "in_points")
-            if name != "answers"
+            if name not in ("answers", "recorded")
         }
         reads = [storable(name)[:LONGEST_FIELD] for name in result.reads[:MOST_OUTPUTS]]
     except (TypeError, KeyError, ValueError):

@@ -44,7 +44,7 @@ class Retries:
         for step in self._checks:
             result = self._results[step.cell]
             own = [f for line, f in self._flow.failures.items() if line.step.cell == step.answer]
-            cause = None if result.status == "right" else self._cause(step, result)
+            cause = None if result.is_done else self._cause(step, result)
             if own and result.status == "not attempted":
                 cause = cause or own[0]
             if cause:
@@ -54,9 +54,23 @@ class Retries:
 
     def _retry(self, step: Step) -> None:
         flow, first = self._flow, self._results[step.cell]
-        if first.status == "right":
+        if first.is_done:
             return
         names, passed = {*step.names, *first.reads}, self._passed_work(step)
+        chosen: dict[str, str] = {}
+
+        def settle(result: Result, state: State) -> bool:
+            """Hold each letter at the first value that was read. False if this has another."""
+            letters = {
+                name: result.letters[name] for name in step.letters if name in result.letters
+            }
+            if any(chosen.get(name, letter) != letter for name, letter in letters.items()):
+                return False
+            passed.update({name: state[name] for name in letters.keys() - chosen if name in state})
+            chosen.update(letters)
+            return True
+
+        settle(first, flow.at_check[step.cell])
         tries = _Tries(passed)
         tries.add(flow.gather(names, flow.at_check[step.cell].get))
         for reading in readings(flow, step.cell, set(step.names) or names):
@@ -64,17 +78,23 @@ class Retries:
                 continue
             tries.add(flow.gather(names, flow.held.get))
             result = self._check(step)
+            if not settle(result, flow.held):
+                continue
             if self._is_better(step, result, reading):
                 self._results[step.cell] = result.with_note(reading.note)
                 self._marked_in[step.cell] = dict(flow.held)
                 self._marked_at[step.cell] = reading.index
-            if result.status == "right":
+            if result.is_done:
                 return
 
     def _is_better(self, step: Step, result: Result, reading: Reading) -> bool:
         best = self._results[step.cell]
-        if result.score != best.score:
-            return result.score > best.score
+        new, old = (
+            (each.score + each.recorded, len(each.letters.keys() & step.letters))
+            for each in (result, best)
+        )
+        if new != old:
+            return new > old
         # With its helper found, the answer's own fault is of more use than a missing name.
         same_answer = reading.index == self._flow.check_index[step.cell] and not reading.corrected
         return best.status in UNANSWERED and (
@@ -86,7 +106,7 @@ class Retries:
         passed: State = {}
         for step in self._checks:
             result, state = self._results[step.cell], self._marked_in[step.cell]
-            if result.status == "right":
+            if result.is_done:
                 used = self._flow.gather(step.names, state.get)
                 kept = [name for name in used if name in step.names or not result.assisted]
                 passed = {name: used[name] for name in kept} | passed

@@ -83,7 +83,7 @@ class _Runner:
             self._kernel = None
 
     def _all_right(self) -> bool:
-        return all(result.status == "right" for result in self._run.results.values())
+        return all(result.is_done for result in self._run.results.values())
 
     def _look_again(self) -> None:
         """Retry the exercises that were not right, and say which lines failed."""
@@ -106,7 +106,7 @@ class _Runner:
             self._run.flags[:0] = mishaps
         for step in self._checks:
             result = self._run.results[step.cell]
-            if step.shown_right and result.status != "right":
+            if step.shown_right and not result.is_done:
                 cause = " ".join((result.got or result.next_step).split())
                 self._flag(
                     f"The saved notebook shows {step.cell} as right, but when run again it is "
@@ -183,7 +183,7 @@ class _Runner:
                 results.append(unmarked(step, f"answer {reply.trouble or 'stopped its check'}"))
                 continue
             results.append(replace(result, note=ASSISTED) if assisted and result.score else result)
-            if not assisted or result.status in ("right", "not attempted"):
+            if not assisted or result.is_done or result.status == "not attempted":
                 break
         return max(results, key=lambda result: result.score)
 

@@ -52,7 +52,7 @@ def _validate(validator: Validator, _: Stock, filename: str) -> dict[str, list[d
     cells_to_report = [
         {"source": cell["source"], "raw_error": text, "error": html.escape(text)}
         for cell, result in results
-        if (result.status == "right") == validator.invert
+        if result.is_done == validator.invert
         if (text := card_text(result if is_check(cell) else result.for_feedback()))
     ]
     validator.complaints = getattr(validator, "complaints", 0) + len(cells_to_report)

@@ -1,8 +1,11 @@
-"""A student's feedback: one page that needs no other file, and gives away no test or solution."""
+"""A student's feedback: one page that needs no other file, and gives away no test or solution.
+
+The exception is the right letter to a question that a class's copy has answered.
+"""
 
 import secrets
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
@@ -10,6 +13,8 @@ from nbgrader.coursedir import CourseDirectory
 from course.cells import Cell, is_answer, load_notebook, name_of, role_of
 from course.checking.result import Result
 from course.execution.fingerprint import folder_digest
+from course.execution.notebooks.own_copy import copy_of, prompt_of
+from course.execution.notebooks.template import Template
 from course.grading.folder.submission import SECRET_FILE, TIMESTAMP_FILE
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key
@@ -28,10 +33,18 @@ class Section:
     mark: Mark | None = None
     answers: list[Cell] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
+    prompt: list[Cell] = field(default_factory=list)
+    """The question, where the student had their own form of it."""
+    letters: list[str] = field(default_factory=list)
+    """What there is to say of each letter that they chose."""
 
     @property
     def diagnosis(self) -> Result | None:
-        return self.mark.result.for_feedback() if self.mark and self.mark.result else None
+        if not (self.mark and self.mark.result):
+            return None
+        result = self.mark.result.for_feedback()
+        is_said = any(result.likely in line for line in self.letters)
+        return replace(result, likely="") if is_said else result
 
 
 def write_feedback(sheet: Marksheet, entry: Entry) -> None:
@@ -44,7 +57,9 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     path = sheet.folder(coursedir.feedback_directory, student) / f"{sheet.assignment}.html"
     made_from = digest_of(entry, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
     if not path.exists() or made_from.encode() not in path.read_bytes():
-        sections = [each for file in graded if entry.marks for each in _sections(file, entry)]
+        sections = [
+            each for file in graded if entry.marks for each in _sections(file, entry, sheet)
+        ]
         values = {"title": sheet.title, "entry": entry, "made_from": made_from}
         values["has_checks"] = bool(sheet.scheme.setting.exercises)
         write_atomically(path, render("feedback.html", sections=sections, **values).encode())
@@ -66,10 +81,11 @@ def _address(coursedir: CourseDirectory, page: Path, handed_in: Path) -> None:
             copy.write_text("" if name == TIMESTAMP_FILE else secrets.token_hex(32), "utf-8")
 
 
-def _sections(graded: Path, entry: Entry) -> list[Section]:
-    """Only answer cells are shown. The others may hold a hidden test or a mark scheme."""
+def _sections(graded: Path, entry: Entry, sheet: Marksheet) -> list[Section]:
+    """Only answers and questions are shown. Other cells may hold a hidden test or a mark scheme."""
     notebook, cells = graded.stem, load_notebook(graded)["cells"]
     marks = {mark.key: mark for mark in entry.marks if mark.notebook == notebook}
+    template = sheet.scheme.templates[notebook].for_copy(copy_of(cells))
     sections = [Section()]
     for cell in filter(role_of, cells):
         key, section = cell_key(notebook, name_of(cell)), sections[-1]
@@ -79,6 +95,19 @@ def _sections(graded: Path, entry: Entry) -> list[Section]:
             section.comments.append(entry.comments[key])
         if key in marks:
             section.mark = marks.pop(key)
+            _add_own_questions(section, name_of(cell), template)
             sections.append(Section())
     sections += map(Section, marks.values())
     return [section for section in sections if section.mark or section.answers or section.comments]
+
+
+def _add_own_questions(section: Section, check: str, template: Template) -> None:
+    exercise, result = template.exercises.get(check), section.diagnosis
+    if not (template.copy and exercise and exercise.questions and result):
+        return
+    section.prompt = prompt_of(template.cells[: [*map(name_of, template.cells)].index(check)])
+    section.letters = [
+        each.explain(result.letters[each.name], template.copy)
+        for each in exercise.choices
+        if each.name in result.letters
+    ]

@@ -9,7 +9,9 @@ from typing import Any
 
 import nbformat
 
-from course.cells import Cell, is_answer, is_check, is_locked, name_of, text_digest
+from course.cells import Cell, answer_cells, is_answer, is_check, is_locked, name_of, text_digest
+from course.checking import brief
+from course.execution.notebooks.own_copy import copy_of
 from course.execution.notebooks.template import Template
 from course.grading.marks.marking_order import Place
 from course.grading.marks.marksheet import Marksheet
@@ -36,6 +38,8 @@ def cells_to_show(sheet: Marksheet, place: Place) -> list[Shown]:
     template, file = sheet.scheme.templates[notebook], f"{notebook}.ipynb"
     graded = _cells_in(sheet.folder(coursedir.autograded_directory, place.student) / file)
     models = dict(_cells_in(sheet.folder(coursedir.source_directory, ".") / file))
+    template = template.for_copy(copy_of(cell for _, cell in graded))
+    models |= _own_models(template, models)
     earlier = template.earlier.texts
     current = {name_of(cell): cell for cell in template.cells}
 
@@ -59,6 +63,23 @@ def cells_to_show(sheet: Marksheet, place: Place) -> list[Shown]:
             each.key = cell_key(notebook, each.name)
             each.model = models.get(each.name) if is_answer(each.cell) else None
     return shown
+
+
+def _own_models(template: Template, models: dict[str, Cell]) -> dict[str, Cell]:
+    """The source's answers are to the standard questions, and this student had others."""
+    own = {}
+    for check, answer in answer_cells(template.cells).items() if template.copy else ():
+        exercise = template.exercises.get(check)
+        if not (exercise and exercise.questions and answer in models):
+            continue
+        lines = [f"# For copy number {template.copy}"] + [
+            f"{each.name} = {brief(each.problem(template.copy).answer)}"
+            for each in exercise.questions
+        ]
+        if len(exercise.questions) < len(exercise.parts):
+            lines += ["", "# For the standard questions", models[answer]["source"]]
+        own[answer] = models[answer] | {"source": "\n".join(lines)}
+    return own
 
 
 def _merged(template: Template, ours: Cell, theirs: Cell, as_released: bool) -> Shown:

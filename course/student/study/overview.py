@@ -49,7 +49,8 @@ def _standing(unit: Unit, saved: Progress) -> tuple[int, int, str]:
     total = len(unit.exercises)
     passed = total - len(_remaining(unit, saved))
     if total:
-        return passed, total, f"{passed:>2} of {total} passed"
+        recorded = any(q.is_recorded() for each in unit.exercises for q in each.questions)
+        return passed, total, f"{passed:>2} of {total} passed{' or recorded' * recorded}"
     return 0, 0, "see below" if unit.trouble else f"run `course check {unit.work.id}`"
 
 
@@ -64,7 +65,7 @@ def _advice(contents: Contents, saved: Progress) -> list[str]:
         for unit in contents.units
         for exercise in _remaining(unit, saved)
     )
-    done = "Every exercise that is counted is passed. Run `course check` on each, and hand in."
+    done = "Every exercise that is counted is done. Run `course check` on each, and hand in."
     return [*troubles, review_advice(contents, saved), next(steps, done)]
 
 

@@ -1,6 +1,5 @@
 """A notebook in which some exercises are blank again, and the code they build on is folded away."""
 
-import re
 from collections.abc import Collection
 from datetime import date
 from pathlib import Path
@@ -11,12 +10,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course.cells import Cell, is_answer, is_check, is_optional, is_test, name_of
+from course.copy_number import copy_in
+from course.execution.notebooks.own_copy import prompt_of
 from course.student.work_folder.contents import Work
 from course.student.work_folder.editions import template_for
 from course.student.work_folder.progress_file import REVIEW_FOLDER
 from course.support.files import write_atomically
-
-HEADING = re.compile(r"(?m)^#+ +Exercise\b")
 
 
 def write_review_notebook(
@@ -25,7 +24,8 @@ def write_review_notebook(
     """Of those exercises that this one of the student's notebooks has, if it has any."""
     title = work.id if len(work.notebooks) == 1 else f"{work.id}-{notebook.stem}"
     path = work.folder.parent / REVIEW_FOLDER / f"{today}-{title}.ipynb"
-    template = template_for(notebook)
+    written = work.cells_of(notebook)
+    template = template_for(notebook).for_copy(copy_in(cell["source"] for cell in written).number)
     checks = [i for i, c in enumerate(template.cells) if is_check(c) and name_of(c) in again]
     if not checks or path.exists():
         return path if checks else None
@@ -38,12 +38,12 @@ def write_review_notebook(
     ]
     if template.files:
         cells.append(_folded(f"import course\n\ncourse.reviewing({work.id!r})"))
-    own = {name_of(cell): cell["source"] for cell in work.cells_of(notebook)}
+    own = {name_of(cell): cell["source"] for cell in written}
     for index, cell in enumerate(template.cells[: checks[-1] + 1]):
         if index in checks:
             cells.append(_as_released(cell))
         elif is_answer(cell) and name_of(cell).removesuffix("-answer") in again:
-            cells += [*_prompt(template.cells[:index]), _as_released(cell)]
+            cells += [*map(_as_released, prompt_of(template.cells[:index])), _as_released(cell)]
         elif cell["cell_type"] == "code" and not (is_test(cell) or is_optional(cell)):
             cells.append(_folded(own.get(name_of(cell)) or cell["source"]))
     review = new_notebook(cells=cells, metadata=nbformat.from_dict(template.metadata))
@@ -59,15 +59,3 @@ def _folded(source: str) -> NotebookNode:
 def _as_released(cell: Cell) -> NotebookNode:
     unrun: Cell = {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
     return nbformat.from_dict(cell | unrun)
-
-
-def _prompt(cells_before: list[Cell]) -> list[NotebookNode]:
-    """The text from the exercise's heading, or from the test before it, to its answer cell."""
-    start = max((i + 1 for i, cell in enumerate(cells_before) if is_test(cell)), default=0)
-    texts = [c for c in cells_before[start:] if c["cell_type"] == "markdown" and not is_answer(c)]
-    prompt: list[NotebookNode] = []
-    for cell in texts:
-        if starts := [heading.start() for heading in HEADING.finditer(cell["source"])]:
-            prompt, cell = [], cell | {"source": cell["source"][starts[-1] :]}
-        prompt.append(_as_released(cell))
-    return prompt

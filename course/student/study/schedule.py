@@ -54,11 +54,11 @@ def record_check(result: Result) -> None:
     folder = enclosing_work_folder()
     if folder is None or result.status == "not attempted":
         return
-    right, key = result.status == "right", _review_key(result.exercise)
+    right, key = result.is_done, _review_key(result.exercise)
     is_review = _is_review or Path.cwd() == folder / REVIEW_FOLDER
     with changing_progress(folder) as progress:
         if not is_review:
-            progress.scores[result.exercise] = result.score
+            progress.scores[result.exercise] = result.score + result.recorded
         # Running an old answer again proves no recall, so only a review moves an item on.
         if is_review or not right:
             reschedule(progress, key, right, date.today())

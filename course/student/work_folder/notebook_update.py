@@ -10,9 +10,12 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from course.cells import give_ids, is_locked, role_of, text_digest, texts_of
+from course.copy_number import copy_in
 from course.errors import CourseError
+from course.execution.notebooks.own_copy import misfits
 from course.execution.notebooks.saved_notebook import read_notebook
 from course.execution.notebooks.stamp import Earlier, make_stamp, stamp_in
+from course.execution.notebooks.template import Template
 from course.execution.python.moved_names import with_current_names
 from course.student.work_folder.merge import merge
 
@@ -39,6 +42,22 @@ def fresh_page(page: Path, release: str) -> bytes:
     return _as_file(notebook)
 
 
+def with_own_questions(content: bytes, original: Path, copy: str) -> bytes:
+    """A fresh copy of `original`, with the numbers and the order of options that `copy` gives."""
+    notebook = _read(content)
+    _make_own(notebook, original, copy)
+    return _as_file(notebook)
+
+
+def _make_own(notebook: nbformat.NotebookNode, original: Path, copy: str) -> None:
+    template = Template.released(original)
+    # Or the student would be shown one question, and marked on another.
+    for fault in misfits(template.cells, template.exercises, [copy]).values():
+        raise CourseError(f"It cannot be given your own questions. Tell your instructor: {fault}")
+    for cell, own in zip(notebook.cells, template.for_copy(copy).cells, strict=True):
+        cell.source = own["source"]
+
+
 def updated(
     content: bytes, original: Path, release: str, copy_of: Path | None = None
 ) -> tuple[bytes, list[str]]:
@@ -48,6 +67,8 @@ def updated(
     """
     saved, notebook, fresh = read_notebook(content), _read(content), _read(original.read_bytes())
     give_ids(fresh)
+    if copy := copy_in(cell.source for cell in saved.cells).number:
+        _make_own(fresh, original, copy)
     stamp = stamp_in(fresh)
     copied = stamp_in(notebook).get("cells")
     if copy_of:

@@ -24,7 +24,7 @@ class Review:
 @dataclass
 class Progress:
     scores: dict[str, float] = field(default_factory=dict)
-    """Each attempted exercise's latest score."""
+    """Each attempted exercise's latest score, with any points that wait on recorded letters."""
     reviews: dict[str, Review] = field(default_factory=dict)
     """Keyed by "exercise:ID", "drill:ID" or "recall:ASSIGNMENT"."""
     notes: dict[str, str] = field(default_factory=dict)

@@ -27,7 +27,8 @@ def reset(module: str, folder: Path | None) -> None:
             "run `course start --from FOLDER`, and then reset it."
         )
     for notebook in original.notebooks:
-        _replace(own / notebook.name, fresh_copy(notebook), folder)
+        old = (own / notebook.name).read_bytes() if (own / notebook.name).is_file() else b""
+        _replace(own / notebook.name, fresh_copy(notebook, folder, old), folder)
         print(f"{own / notebook.name} is fresh.")
     lesson, theirs = original.folder / LESSON_FILE, own / LESSON_FILE
     if lesson.is_file() and not (theirs.is_file() and theirs.read_bytes() == lesson.read_bytes()):

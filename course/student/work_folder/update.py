@@ -13,6 +13,9 @@ from typing import Any
 from filelock import FileLock
 
 from course.assignments import Assignment
+from course.cells import is_check, load_notebook, text_digest
+from course.copy_number import class_of
+from course.edition import Edition, current_edition
 from course.errors import CourseError
 from course.execution.notebooks.stamp import Earlier, stamp_in
 from course.execution.python.moved_names import with_current_names
@@ -25,6 +28,7 @@ from course.student.work_folder.handouts import (
     originals_for,
     stamp_of,
 )
+from course.student.work_folder.own_number import copy_carried_by, copy_for
 from course.student.work_folder.progress_file import REVIEW_FOLDER
 from course.support.files import write_atomically
 
@@ -124,8 +128,29 @@ class _Update:
         _parse(original.read_bytes(), "The copy that it is updated from is damaged.")
         if os.path.lexists(self._folder / name):
             self._change(name, lambda content: self._merged(name, content, original))
+            if (edition := current_edition()) and _has_checks(original):
+                self._change(
+                    name, lambda content: self._for_class(name, content, original, edition)
+                )
         else:
-            self._copy_in(name, fresh_copy(original))
+            self._copy_in(name, fresh_copy(original, self._folder))
+
+    def _for_class(
+        self, name: str, content: bytes, original: Path, edition: Edition
+    ) -> Change | None:
+        """A copy from before the class gets its own questions, unless it has been worked in."""
+        if class_of(copy_carried_by(content)) == edition.class_id:
+            return None
+        from course.execution.notebooks.saved_notebook import read_notebook
+
+        theirs = [text_digest(cell.source) for cell in read_notebook(content).cells]
+        if theirs == [text_digest(cell["source"]) for cell in load_notebook(original)["cells"]]:
+            return fresh_copy(original, self._folder), ["It now has your own questions."]
+        self._say(
+            f"{name} was begun outside this class, and keeps the questions that it had. For a copy "
+            f"to hand in, run `course reset {_assignment_of(name)}`; it keeps this one too."
+        )
+        return None
 
     def _merged(self, name: str, content: bytes, original: Path) -> Change | None:
         theirs, stamp = stamp_in(_parse(content)), stamp_of(original)
@@ -206,14 +231,22 @@ class _Update:
         raise CourseError("Another program keeps saving it. Close that, and start again.")
 
 
-def fresh_copy(original: Path) -> bytes:
-    """A notebook as a student first gets it."""
+def fresh_copy(original: Path, work_folder: Path, in_place_of: bytes = b"") -> bytes:
+    """A notebook as a student first gets it. It keeps the number of the one that it replaces."""
     content = original.read_bytes()
-    if stamp_of(original):
-        return content
-    from course.student.work_folder.notebook_update import fresh_page
+    if not stamp_of(original):
+        from course.student.work_folder.notebook_update import fresh_page
 
-    return fresh_page(original, content_digest(content))
+        content = fresh_page(original, content_digest(content))
+    if _has_checks(original) and (copy := copy_for(work_folder, in_place_of)):
+        from course.student.work_folder.notebook_update import with_own_questions
+
+        content = with_own_questions(content, original, copy)
+    return content
+
+
+def _has_checks(original: Path) -> bool:
+    return any(map(is_check, load_notebook(original)["cells"]))
 
 
 def _files_in(assignments: Iterable[Assignment]) -> dict[str, Path]:

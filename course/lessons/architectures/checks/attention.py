@@ -13,9 +13,10 @@ from course.checking import (
     Mistake,
     Part,
     Problem,
+    Version,
     Wrong,
-    by_hand,
     close,
+    own_numbers,
     to_array,
 )
 from course.lessons.architectures.checks.drawing import small_numbers, unambiguous
@@ -195,11 +196,30 @@ def _matches_causal_keras(attempt: Attempt) -> None:
         attempt.compare(got, expected, _scaling_slips(q, k, v, is_causal=True), atol=1e-5)
 
 
+def _version(query: list[int], keys: list[list[int]], values: list[int]) -> Version:
+    return Version(
+        [
+            f"`{query}`",
+            *(f"`{k}`, and its value is {v}" for k, v in zip(keys, values, strict=True)),
+        ],
+        {"attended": attend_to_two(query, keys, values)},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version | None:
+    query, *keys = rng.randint(0, 4, (3, 4)).tolist()
+    first, second = np.dot(keys, query)
+    low = rng.randint(5, 30)
+    values = rng.permutation([low, low + rng.randint(8, 20)]).tolist()
+    fits = query.count(0) == 1 and min(first, second) > 0 and 1 <= abs(first - second) <= 4
+    return _version(query, keys, values) if fits else None
+
+
 BY_HAND = Exercise(
     "attention-by-hand",
     "Attention by hand",
     "Queries, keys and values",
-    [by_hand("attended", attend_to_two([1, 0, 2, 1], [[2, 1, 1, 0], [0, 3, 0, 2]], [10, 20]))],
+    own_numbers(_version([1, 0, 2, 1], [[2, 1, 1, 0], [0, 3, 0, 2]], [10, 20]), _draw_own),
     [
         "Follow the worked example: dot products, scale, softmax, blend.",
         "These keys have four numbers each. The result must lie between the two values.",

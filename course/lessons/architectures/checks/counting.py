@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand, choice
+from course.checking import Drill, Exercise, Mistake, Problem, Version, choice, own_numbers
 from course.lessons.architectures.checks.drawing import unambiguous
 
 VGG16_PARAMETERS = 14_714_688
@@ -83,6 +83,8 @@ def convolution_parameters(kernel: int, channels: int, filters: int) -> Problem:
             "That counts one row of the kernel. It has a height as well as a width.",
         ),
     ]
+    if channels == 1:  # There are none to ignore.
+        slips = [slip for slip in slips if not slip.id.startswith("ignores-channels")]
     return Problem(
         f"How many parameters has a layer of {filters} filters, each {kernel} × {kernel}, whose "
         f"input has {channels} channels?",
@@ -122,15 +124,68 @@ def head_parameters(side: int, classes: int, pooled: bool) -> Problem:
     )
 
 
+def _sizes(side: int, padded: int, padding: int, strided: int, in_keras: int) -> Version:
+    """`padded`, `strided` and `in_keras` are the three kernels."""
+    return Version(
+        [
+            f"{side} × {side}",
+            f"kernel {padded}, padding {padding}",
+            f"kernel {strided}, no padding",
+            f"Conv2D(16, {in_keras}, {in_keras})",
+        ],
+        {
+            "side_padded": output_side(side, padded, padding, 1),
+            "side_strided": output_side(side, strided, 0, 2),
+            "side_keras": output_side(side, in_keras, 0, in_keras),
+        },
+    )
+
+
+def _draw_own_sizes(rng: np.random.RandomState) -> Version | None:
+    # An even side and an odd kernel, so that the stride of 2 leaves something to round.
+    side, padding = 2 * rng.randint(16, 100), rng.randint(2, 4)
+    padded, strided, in_keras = (2 * rng.randint([2, 1, 1], [5, 4, 3]) + 1).tolist()
+    return _sizes(side, padded, padding, strided, in_keras) if side % in_keras else None
+
+
+def _layers(first: int, first_kernel: int, second: int, second_kernel: int) -> Version:
+    layers = (first, first_kernel), (second, second_kernel)
+    return Version(
+        [f"{filters} filters of {kernel} × {kernel}" for filters, kernel in layers],
+        {
+            "parameters_first": convolution_parameters(first_kernel, 1, first),
+            "parameters_second": convolution_parameters(second_kernel, first, second),
+        },
+    )
+
+
+def _draw_own_layers(rng: np.random.RandomState) -> Version:
+    return _layers(rng.randint(11, 32), int(rng.choice([5, 7])), rng.randint(33, 65), 3)
+
+
+def _heads(side: int, classes: int) -> Version:
+    return Version(
+        [
+            f"{side} × {side} × 512, and you have {classes} classes",
+            *(f"{link}`, then `Dense({classes})`" for link in ("Pooling2D", "Flatten")),
+        ],
+        {
+            "trainable_pooled": head_parameters(side, classes, pooled=True),
+            "trainable_flattened": head_parameters(side, classes, pooled=False),
+        },
+    )
+
+
+def _draw_own_heads(rng: np.random.RandomState) -> Version:
+    # The lesson prints the count for 10 classes.
+    return _heads(rng.randint(4, 10), rng.randint(11, 70))
+
+
 SIZES = Exercise(
     "convolution-sizes",
     "Output sizes",
     "Sizes and parameters",
-    [
-        by_hand("side_padded", output_side(28, 5, 2, 1)),
-        by_hand("side_strided", output_side(28, 3, 0, 2)),
-        by_hand("side_keras", output_side(28, 3, 0, 3)),
-    ],
+    own_numbers(_sizes(28, 5, 2, 3, 3), _draw_own_sizes),
     [
         "For each, write down the four numbers: input, kernel, padding and stride.",
         "In the last one, read the arguments in the order that `Conv2D` takes them. Its default "
@@ -142,10 +197,7 @@ PARAMETERS = Exercise(
     "convolution-parameters",
     "Parameters of a convolution",
     "Sizes and parameters",
-    [
-        by_hand("parameters_first", convolution_parameters(5, 1, 12)),
-        by_hand("parameters_second", convolution_parameters(3, 12, 20)),
-    ],
+    own_numbers(_layers(12, 5, 20, 3), _draw_own_layers),
     [
         "Count the numbers in one filter, then multiply by the number of filters.",
         "Each filter of one layer makes one channel of the next layer's input.",
@@ -157,8 +209,7 @@ VGG_HEAD = Exercise(
     "A head on VGG16",
     "The same pattern with VGG16",
     [
-        by_hand("trainable_pooled", head_parameters(7, 4, pooled=True)),
-        by_hand("trainable_flattened", head_parameters(7, 4, pooled=False)),
+        *own_numbers(_heads(7, 4), _draw_own_heads),
         choice(
             "vgg_inputs",
             "d",

@@ -15,8 +15,9 @@ from course.checking import (
     Mistake,
     Part,
     Problem,
+    Version,
     Wrong,
-    by_hand,
+    own_numbers,
 )
 from course.lessons.architectures.checks.drawing import small_numbers, unambiguous
 
@@ -114,11 +115,26 @@ def _matches_keras(attempt: Attempt) -> None:
         attempt.compare(got, expected, _slips(sequence, w, u, b), atol=1e-5)
 
 
+def _version(x: int, h: float, w: float, u: float, b: float) -> Version:
+    return Version(
+        [f"$W = {w}$, $U = {u}$ and $b = {b}$", f"${h}$, and it reads the input {x}"],
+        {"new_state": recurrent_step(x, h, w, u, b)},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version | None:
+    x, (h, w, u, b) = rng.randint(2, 4), rng.randint(2, 10, 4).tolist()
+    # In hundredths. Further out, tanh is so flat that a slip would barely change the answer.
+    if not 15 < 10 * (x * w + b) - h * u < 130:
+        return None
+    return _version(x, -h / 10, w / 10, u / 10, b / 10)
+
+
 STEP_BY_HAND = Exercise(
     "recurrent-step-by-hand",
     "One recurrent step",
     SECTION,
-    [by_hand("new_state", recurrent_step(2.0, -0.5, 0.3, 0.8, 0.4))],
+    own_numbers(_version(2, -0.5, 0.3, 0.8, 0.4), _draw_own),
     [
         "Three terms go into the sum: one from the input, one from the old state, and the bias.",
         "Keep the old state's sign, and finish with `np.tanh`.",

@@ -4,7 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, Mistake, Part, Problem, by_hand
+from course.checking import (
+    Attempt,
+    Drill,
+    Exercise,
+    Mistake,
+    Part,
+    Problem,
+    Version,
+    own_numbers,
+)
 from course.lessons.final_project.checks.tokens import END, PAD, draw_tokens
 
 
@@ -112,14 +121,25 @@ def _averages_over_words(attempt: Attempt, name: str) -> None:
         attempt.compare(got, real.mean(), slips)
 
 
+def _version(words: int, targets: int, largest_id: int) -> Version:
+    return Version(
+        [f"{words} words becomes a row of {targets} targets", f"run from 0 to {largest_id}"],
+        {
+            "padded_accuracy": padding_only_accuracy(words, targets),
+            "embedding_rows": embedding_rows(largest_id),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    return _version(*rng.randint([4, 21, 30], [10, 40, 900]).tolist())
+
+
 BY_HAND = Exercise(
     "padding-by-hand",
     "Padding and ids by hand",
     "Padding is not a word",
-    [
-        by_hand("padded_accuracy", padding_only_accuracy(4, 16)),
-        by_hand("embedding_rows", embedding_rows(57)),
-    ],
+    own_numbers(_version(4, 16, 57), _draw_own),
     [
         "Write the row of targets out in full, and tick those that `<pad>` matches.",
         "For the embedding, try a vocabulary whose ids run from 0 to 2.",

@@ -10,10 +10,11 @@ from course.checking import (
     Mistake,
     Part,
     Problem,
+    Version,
     Wrong,
     brief,
-    by_hand,
     choice,
+    own_numbers,
     to_array,
 )
 
@@ -117,13 +118,29 @@ def _reshuffles(attempt: Attempt) -> None:
     raise Wrong("same-shuffle", got=got, likely=likely)
 
 
+def _version(rows_for_one: int, rows_for_ten: int, size: int) -> Version:
+    return Version(
+        [f"{rows:,} rows, in batches of {size}" for rows in (rows_for_one, rows_for_ten)],
+        {
+            "updates_one_epoch": update_count(rows_for_one, size, 1),
+            "updates_ten_epochs": update_count(rows_for_ten, size, 10),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    size = int(rng.choice([16, 32, 64]))
+    # Were the short batch nearly full, rounding at the wrong moment would do no harm.
+    rows = size * rng.choice(np.arange(8, 60), 2, replace=False) + rng.randint(2, size * 3 // 4, 2)
+    return _version(int(rows[0]), int(rows[1]), size)
+
+
 COUNTING_UPDATES = Exercise(
     "counting-updates",
     "Counting updates",
     SECTION,
     [
-        by_hand("updates_one_epoch", update_count(242, 32, 1)),
-        by_hand("updates_ten_epochs", update_count(180, 32, 10)),
+        *own_numbers(_version(242, 180, 32), _draw_own),
         choice(
             "progress_bar",
             "c",

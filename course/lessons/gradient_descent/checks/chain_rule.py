@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, Mistake, Part, Problem, by_hand
+from course.checking import Attempt, Exercise, Mistake, Part, Problem, Version, own_numbers
 from course.lessons.gradient_descent.backpropagation import finite_differences
 from course.lessons.gradient_descent.checks.inputs import draw
 from course.numerics.activations import ACTIVATIONS, Array, sigmoid
@@ -125,14 +125,39 @@ def _relu_slope(attempt: Attempt) -> None:
     attempt.compare(attempt.call("relu_slope", z=z), _measured_slope("ReLU", z), mistakes)
 
 
+def _chain_version(x: float, w1: float, w2: float, y: float) -> Version:
+    return Version(
+        [f"$x = {x:g}$, $w_1 = {w1:g}$, $w_2 = {w2:g}$ and $y = {y:g}$"],
+        {f"slope_w{layer}": chain_slope(x, w1, w2, y, layer) for layer in (2, 1)},
+    )
+
+
+def _draw_chain(rng: np.random.RandomState) -> Version | None:
+    x, halves, w2, y = rng.randint([3, 0, 3, 1], [9, 3, 8, 30]).tolist()
+    w1 = halves + 0.5
+    return _chain_version(x, w1, w2, y) if 2 <= x * w1 * w2 - y <= 12 else None
+
+
+def _mse_version(targets: list[int], predictions: list[int]) -> Version:
+    return Version(
+        [f"{targets} and the predictions are {predictions}"],
+        {"mse_slopes": _mse_gradient(targets, predictions)},
+    )
+
+
+def _draw_mse(rng: np.random.RandomState) -> Version:
+    targets = rng.randint(6, 15, 4)
+    errors = rng.permutation([*rng.choice(np.arange(1, 6), 3, replace=False) * [1, 1, -1], 0])
+    return _mse_version(targets.tolist(), (targets + errors).tolist())
+
+
 CHAIN_RULE_BY_HAND = Exercise(
     "chain-rule-by-hand",
     "The chain rule by hand",
     "The chain rule",
     [
-        by_hand("slope_w2", chain_slope(2, 0.5, 3, 1, layer=2)),
-        by_hand("slope_w1", chain_slope(2, 0.5, 3, 1, layer=1)),
-        by_hand("mse_slopes", _mse_gradient([2, 4, 5, 7], [3, 2, 5, 10])),
+        *own_numbers(_chain_version(2, 0.5, 3, 1), _draw_chain),
+        *own_numbers(_mse_version([2, 4, 5, 7], [3, 2, 5, 10]), _draw_mse),
     ],
     hints=[
         "Go forwards first and write down `h` and `y_hat`. Then start from the loss and go back.",

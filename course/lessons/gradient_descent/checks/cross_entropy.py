@@ -11,10 +11,11 @@ from course.checking import (
     Mistake,
     Part,
     Problem,
+    Version,
     Wrong,
     brief,
-    by_hand,
     close,
+    own_numbers,
     to_array,
     to_number,
 )
@@ -181,15 +182,27 @@ def _categorical_ordinary(attempt: Attempt) -> None:
     attempt.compare(got, costs.mean(), [*_batch_slips(costs), over_classes, *binary], rtol=1e-3)
 
 
+def _version(right: float, wrong: float, of_zero: float) -> Version:
+    rows = {
+        "loss_sure_and_right": (1, right),
+        "loss_sure_and_wrong": (1, wrong),
+        "loss_label_zero": (0, of_zero),
+    }
+    return Version(
+        [f"| {label} | {p:g} |" for label, p in rows.values()],
+        {name: binary_cross_entropy(*row) for name, row in rows.items()},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    return _version(*(rng.randint([750, 5, 720], [935, 100, 935]) / 1000).tolist())
+
+
 CROSS_ENTROPY_BY_HAND = Exercise(
     "cross-entropy-by-hand",
     "Cross-entropy by hand",
     BINARY_SECTION,
-    [
-        by_hand("loss_sure_and_right", binary_cross_entropy(1, 0.9)),
-        by_hand("loss_sure_and_wrong", binary_cross_entropy(1, 0.01)),
-        by_hand("loss_label_zero", binary_cross_entropy(0, 0.8)),
-    ],
+    own_numbers(_version(0.9, 0.01, 0.8), _draw_own),
     hints=[
         "For each case, first ask what probability the model gave to what really happened.",
         "`p` is always the probability of a 1. The probability of a 0 is whatever is left.",

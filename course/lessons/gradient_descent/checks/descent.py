@@ -9,10 +9,11 @@ from course.checking import (
     NotAttempted,
     Part,
     Problem,
+    Version,
     Wrong,
     brief,
-    by_hand,
     close,
+    own_numbers,
     to_array,
 )
 from course.lessons.gradient_descent.checks.inputs import draw
@@ -104,14 +105,29 @@ def _rescales_anything(attempt: Attempt) -> None:
         _rescales(attempt, size * attempt.rng.integers(40, 90) * np.linspace(0, 1, 50))
 
 
+def _version(weight: list[float], bias: list[float]) -> Version:
+    """Each is a value, its gradient and a learning rate."""
+    rows = [
+        "| {:.2f} | {:.2f} | {:g} |".format(*weight),
+        "| {:.1f} | {:.1f} | {:g} |".format(*bias),
+    ]
+    return Version(
+        [row.replace("-", "−") for row in rows],
+        {"new_weight": one_update(*weight), "new_bias": one_update(*bias)},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    weight = rng.randint([11, 3, 1], [100, 20, 5]) * [1, 5, 2] / 100
+    bias = rng.randint([15, 11, 1], [50, 50, 4]) * [-1, -1, 1] / 10
+    return _version(weight.tolist(), bias.tolist())
+
+
 UPDATE_BY_HAND = Exercise(
     "update-by-hand",
     "One update by hand",
     SECTION,
-    [
-        by_hand("new_weight", one_update(0.40, 0.25, 0.02)),
-        by_hand("new_bias", one_update(-1.0, -3.0, 0.1)),
-    ],
+    own_numbers(_version([0.40, 0.25, 0.02], [-1.0, -3.0, 0.1]), _draw_own),
     hints=[
         "Find the size of the step first, then decide its direction.",
         "A positive gradient says that the loss rises as the parameter grows. Go the other way.",

@@ -1,28 +1,45 @@
 """Gradients that vanish, and units that get none."""
 
-from course.checking import Exercise, Mistake, Problem, by_hand, choice
+import numpy as np
 
-_THREE_SIGMOIDS = Problem(
-    "",
-    0.25**3,
-    [
-        Mistake("adds-slopes", 0.75, "The chain rule multiplies slopes; it does not add them."),
+from course.checking import Exercise, Mistake, Problem, Version, choice, own_numbers
+
+
+def _version(size: int) -> Version:
+    """What is left of a gradient of this size. For a size of 1, that is the factor itself."""
+    mistakes = [
+        Mistake(
+            "adds-slopes", size * 0.75, "The chain rule multiplies slopes; it does not add them."
+        ),
         Mistake(
             "value-not-slope",
-            0.5**3,
+            size * 0.5**3,
             "0.5 is the sigmoid's value at its steepest point. The chain rule uses its slope.",
         ),
-        Mistake("one-layer-only", 0.25, "That is one layer. Each layer brings its own factor."),
-    ],
-    tolerance=0.0004,
-)
+        Mistake(
+            "one-layer-only", size * 0.25, "That is one layer. Each layer brings its own factor."
+        ),
+    ]
+    phrases = ["a gradient passes", "factor by which they can multiply it"]
+    if size != 1:
+        phrases = [f"a gradient of {size} passes", "that it can be afterwards"]
+        mistakes.append(
+            Mistake("factor-only", 0.25**3, "That is the factor. Multiply the gradient by it.")
+        )
+    problem = Problem("", size * 0.25**3, mistakes, tolerance=0.0004)
+    return Version(phrases, {"three_sigmoids": problem})
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    return _version(2 * rng.randint(5, 50) + 1)
+
 
 GRADIENT_FLOW = Exercise(
     "gradient-flow",
     "Where did the gradient go?",
     "When the gradient does not arrive",
     [
-        by_hand("three_sigmoids", _THREE_SIGMOIDS),
+        *own_numbers(_version(1), _draw_own),
         choice(
             "deep_relu",
             "c",

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, Mistake, Part, Problem, by_hand, choice
+from course.checking import (
+    Attempt,
+    Exercise,
+    Mistake,
+    Part,
+    Problem,
+    Version,
+    choice,
+    own_numbers,
+)
 from course.lessons.gradient_descent.checks.inputs import draw
 from course.numerics.activations import Array
 
@@ -77,12 +86,25 @@ def _judge_mse(attempt: Attempt, *, as_column: bool) -> None:
     attempt.compare(got, expected, [every_pair, not_averaged, *_slips(errors)])
 
 
+def _version(targets: list[int], predictions: list[int]) -> Version:
+    return Version(
+        [f"{targets} and the predictions are {predictions}"],
+        {"mse_by_hand": mean_squared_error(targets, predictions)},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    targets = rng.randint(13, 30, 2)
+    errors = rng.choice(np.arange(1, 13), 2, replace=False) * [1, -1]
+    return _version(targets.tolist(), (targets + errors).tolist())
+
+
 MSE_BY_HAND = Exercise(
     "mse-by-hand",
     "Mean squared error by hand",
     SECTION,
     [
-        by_hand("mse_by_hand", mean_squared_error([2, 4], [3, 2])),
+        *own_numbers(_version([2, 4], [3, 2]), _draw_own),
         choice(
             "outlier_share",
             "d",

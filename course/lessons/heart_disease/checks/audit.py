@@ -1,11 +1,24 @@
 """Finding out what the label means, and who is in the table twice."""
 
+import csv
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Problem, Wrong, by_hand
-from course.data.heart import IDENTITY, cleveland, heart
+from course.checking import (
+    Attempt,
+    Exercise,
+    KnownError,
+    Mistake,
+    Part,
+    Problem,
+    Version,
+    Wrong,
+    own_numbers,
+)
+from course.data.heart import CLEVELAND_FILE, HEART_FILE, IDENTITY, cleveland, heart
 from course.lessons.heart_disease.checks.results import as_table
 
 SECTION = "Audit the file"
@@ -125,47 +138,99 @@ JOIN = Exercise(
     ],
 )
 
+
+@cache
+def _audited() -> Any:
+    """For each row of `heart.csv`: its `chol`, `target` and `disease`, and whether it repeats one.
+
+    Read without pandas, which making a student's copy should not wait for.
+    """
+
+    def rows(file: Path) -> list[tuple[tuple[float, ...], dict[str, str]]]:
+        table = csv.DictReader(file.read_text("utf-8").splitlines())
+        return [(tuple(float(row[name]) for name in IDENTITY), row) for row in table]
+
+    reference, seen, audited = dict(rows(CLEVELAND_FILE)), set(), []
+    for patient, row in rows(HEART_FILE):
+        columns = row["chol"], row["target"], reference[patient]["disease"]
+        audited.append([*map(float, columns), patient in seen])
+        seen.add(patient)
+    return np.array(audited, dtype=int)
+
+
+def _version(between: tuple[int, int] | None) -> Version:
+    """A student's own copy asks about the patients in one range of `chol`."""
+    low, high = between or (0, np.inf)
+    chol = _audited()[:, 0]
+    _, target, disease, repeats = _audited()[(low < chol) & (chol < high)].T.astype(bool)
+    rows, twice, missed = len(repeats), int(repeats.sum()), disease & ~target
+    phrases = [
+        "and set two whole numbers",
+        "how many patients have two rows in `heart`?",
+        "patients** have",
+    ]
+    if between:
+        phrases = [
+            f"and answer for the patients whose `chol` is between {low} and {high}",
+            "a pair of whole numbers. How many different patients is that, and how many of them "
+            "have two rows in `heart`?",
+            "patients** in that range have",
+        ]
+
+    def asked(patients: int, repeated: int) -> Any:
+        # So few patients repeat that many copies would share that count alone.
+        return (patients, repeated) if between else repeated
+
+    counted_repeats = "That is the number of rows. Some of them repeat a patient."
+    seen_twice = Problem(
+        "",
+        asked(rows - twice, twice),
+        [
+            Mistake(
+                "compared-whole-rows",
+                asked(rows, 0),
+                "No two whole rows are equal, but a patient can be entered twice with "
+                "different codes. Compare the identifying columns only.",
+            ),
+            Mistake(
+                "counted-rows",
+                asked(rows - twice, 2 * twice),
+                "That counts both rows of each pair.",
+            ),
+            *([Mistake("counted-repeats", (rows, twice), counted_repeats)] if between else []),
+        ],
+        otherwise="Count the rows whose `IDENTITY` values have appeared in an earlier row.",
+    )
+    labelled_0 = Problem(
+        "",
+        int((missed & ~repeats).sum()),
+        [
+            Mistake("counted-repeats", int(missed.sum()), counted_repeats),
+            Mistake(
+                "wrong-cell",
+                int((disease & target & ~repeats).sum()),
+                "Those patients have disease and `target` 1.",
+            ),
+            Mistake("wrong-corner", 0, "That is the count with no disease and `target` 1."),
+        ],
+        otherwise="Keep each patient's first row, then count those with `disease` 1 and "
+        "`target` 0.",
+    )
+    return Version(phrases, {"patients_seen_twice": seen_twice, "ill_but_labelled_0": labelled_0})
+
+
+def _draw_own(rng: np.random.RandomState) -> Version | None:
+    # No patient is at either end, so it does not matter whether "between" takes the ends in.
+    ends = np.setdiff1d(np.arange(150, 350), _audited()[:, 0])
+    low, high = sorted(rng.choice(ends, 2, replace=False).tolist())
+    return _version((low, high)) if 30 <= high - low <= 110 else None
+
+
 FINDINGS = Exercise(
     "audit-findings",
     "What the audit finds",
     SECTION,
-    [
-        by_hand(
-            "patients_seen_twice",
-            Problem(
-                "",
-                6,
-                [
-                    Mistake(
-                        "compared-whole-rows",
-                        0,
-                        "No two whole rows are equal, but a patient can be entered twice with "
-                        "different codes. Compare the identifying columns only.",
-                    ),
-                    Mistake("counted-rows", 12, "That counts both rows of each pair."),
-                ],
-                otherwise="Count the rows whose `IDENTITY` values have appeared in an earlier row.",
-            ),
-        ),
-        by_hand(
-            "ill_but_labelled_0",
-            Problem(
-                "",
-                54,
-                [
-                    Mistake(
-                        "counted-repeats",
-                        60,
-                        "That is the number of rows. Some of them repeat a patient.",
-                    ),
-                    Mistake("wrong-cell", 83, "Those patients have disease and `target` 1."),
-                    Mistake("wrong-corner", 0, "That is the count with no disease and `target` 1."),
-                ],
-                otherwise="Keep each patient's first row, then count those with `disease` 1 and "
-                "`target` 0.",
-            ),
-        ),
-    ],
+    own_numbers(_version(None), _draw_own),
     [
         "`duplicated` takes a list of the columns to compare, and summing True and False counts "
         "the Trues.",

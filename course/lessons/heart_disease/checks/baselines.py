@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, KnownError, Mistake, Part, Problem, by_hand
+from course.checking import (
+    Attempt,
+    Drill,
+    Exercise,
+    KnownError,
+    Mistake,
+    Part,
+    Problem,
+    Version,
+    own_numbers,
+)
 from course.lessons.heart_disease.checks.results import is_clear, unpacked
 
 SECTION = "Baselines first"
@@ -34,7 +44,7 @@ def majority_accuracy(negatives: int, patients: int) -> Problem:
     )
 
 
-def gain(kind: str, baseline: int, model: int) -> Problem:
+def gain(kind: str, baseline: float, model: float) -> Problem:
     """`baseline` and `model` are accuracies in per cent."""
     wholes = {"points": 100, "relative-gain": baseline, "error-cut": 100 - baseline}
     values = {name: (model - baseline) / whole for name, whole in wholes.items()}
@@ -160,16 +170,31 @@ BASELINES = Exercise(
     ],
 )
 
+
+def _version(patients: int, negatives: int, right: int) -> Version:
+    accuracies = 100 * negatives / patients, 100 * right / patients
+    return Version(
+        [f"Of {patients} held-out patients, {negatives}", f"gets {right} right"],
+        {
+            "majority_percent": majority_accuracy(negatives, patients),
+            "gain_points": gain("points", *accuracies),
+            "relative_gain_percent": gain("relative-gain", *accuracies),
+            "error_cut_percent": gain("error-cut", *accuracies),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    # Of 100 patients there would be few different gains. The lesson works 72.6% and 11 points.
+    negatives = rng.randint(280, 360)
+    return _version(500, negatives, negatives + rng.randint(16, 55))
+
+
 GAINS = Exercise(
     "baseline-gains",
     "Three ways to state a gain",
     SECTION,
-    [
-        by_hand("majority_percent", majority_accuracy(73, 100)),
-        by_hand("gain_points", gain("points", 73, 81)),
-        by_hand("relative_gain_percent", gain("relative-gain", 73, 81)),
-        by_hand("error_cut_percent", gain("error-cut", 73, 81)),
-    ],
+    own_numbers(_version(100, 73, 81), _draw_own),
     [
         "All three gains start from the same difference.",
         "A relative figure divides that difference by the baseline's own: its accuracy for one, "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand
+from course.checking import Drill, Exercise, Mistake, Problem, Version, own_numbers
 from course.lessons.heart_disease.checks.results import is_clear
 
 MEANINGS = {
@@ -69,14 +69,23 @@ def _draw(rng: np.random.Generator) -> Problem:
             return problem
 
 
+def _version(tn: int, fp: int, fn: int, tp: int) -> Version:
+    asked = ("recall", "specificity", "precision")
+    return Version(
+        [f"[[{tn}, {fp}], [{fn}, {tp}]]"],
+        {f"matrix_{metric}": matrix_metric(metric, tn, fp, fn, tp) for metric in asked},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    return _version(*rng.randint([41, 5, 3, 12], [80, 20, 12, 35]).tolist())
+
+
 BY_HAND = Exercise(
     "confusion-matrix-metrics",
     "Read a confusion matrix",
     "Beyond accuracy",
-    [
-        by_hand(f"matrix_{metric}", matrix_metric(metric, 52, 9, 4, 15))
-        for metric in ("recall", "specificity", "precision")
-    ],
+    own_numbers(_version(52, 9, 4, 15), _draw_own),
     [
         "Write TN, FP, FN and TP beside the four numbers before you divide anything.",
         "Recall and specificity each stay within one row. Precision stays within one column.",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand
+from course.checking import Drill, Exercise, Mistake, Problem, Version, own_numbers
 from course.lessons.heart_disease.checks.results import is_clear
 
 
@@ -50,11 +50,23 @@ def _draw(rng: np.random.Generator) -> Problem:
             return problem
 
 
+def _version(training: list[int], value: int) -> Version:
+    return Version(
+        ["are {}, {} and {}".format(*training), f"the value {value}"],
+        {"standardised": standardised(training, value)},
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version | None:
+    training = sorted(rng.choice(np.arange(1, 16), 3, replace=False).tolist())
+    return None if sum(training) % 3 else _version(training, rng.randint(16, 31))
+
+
 STANDARDISE = Exercise(
     "standardise-by-hand",
     "Standardise a test value",
     "Turn the table into numbers",
-    [by_hand("standardised", standardised([2, 4, 6], 12))],
+    own_numbers(_version([2, 4, 6], 12), _draw_own),
     [
         "Which of the four numbers may you learn from?",
         "Find the mean, then the average squared distance from it, then the square root of that.",

@@ -1,15 +1,19 @@
 """Questions about what Keras is, and about reading shapes."""
 
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
 from course.checking import (
-    Attempt,
     Exercise,
     Mistake,
-    Part,
     Problem,
+    Version,
     Wrong,
     brief,
-    by_hand,
     choice,
+    own_numbers,
 )
 
 KERAS_AND_BACKENDS = Exercise(
@@ -64,77 +68,91 @@ KERAS_AND_BACKENDS = Exercise(
     ],
 )
 
-ROWS, FEATURES, HIDDEN, OUTPUTS, BATCH = 500, 12, 20, 3, 50
-WEIGHTS = FEATURES * HIDDEN + HIDDEN * OUTPUTS
-PARAMETERS = WEIGHTS + HIDDEN + OUTPUTS
+
+@dataclass(frozen=True)
+class _InputShape(Problem):
+    row_counts: tuple[int, ...] = ()
+
+    def read(self, given: Any) -> Any:
+        if isinstance(given, int):
+            raise Wrong(
+                "shape-without-comma",
+                got=f"the plain number {given}",
+                likely="Keras refuses a plain number as a shape. Brackets alone only group, as in "
+                "arithmetic: it is a comma that makes a tuple.",
+            )
+        if not isinstance(given, tuple | list):
+            likely = "A shape is a tuple of whole numbers."
+            raise Wrong("not-a-shape", got=brief(given), likely=likely)
+        got = f"{brief(given)}, which is not right"
+        if len(given) == 2 and given[0] in (None, *self.row_counts):
+            likely = "The shape describes one example. Keras adds the axis for the rows by itself."
+            raise Wrong("rows-in-shape", got=got, likely=likely)
+        if len(given) == 2 and tuple(given[:1]) == self.answer and given[1] == 1:
+            likely = "That describes an example that is itself a table. One row has a single size."
+            raise Wrong("column-shape", got=got, likely=likely)
+        if len(given) != 1 or not isinstance(given[0], int | float | np.number):
+            raise Wrong("wrong-value", got=got, likely=self.otherwise)
+        return super().read(given)
 
 
-def _input_shape(attempt: Attempt) -> None:
-    shape = attempt.value("input_shape")
-    if isinstance(shape, int):
-        raise Wrong(
-            "shape-without-comma",
-            got=f"the plain number {shape}",
-            likely="Keras refuses a plain number as a shape. Brackets alone only group, as in "
-            "arithmetic: it is a comma that makes a tuple.",
-        )
-    if not isinstance(shape, tuple | list):
-        raise Wrong("not-a-shape", got=brief(shape), likely="A shape is a tuple of whole numbers.")
-    got = f"{brief(shape)}, which is not right"
-    if len(shape) == 2 and shape[0] in (None, ROWS, BATCH):
-        likely = "The shape describes one example. Keras adds the axis for the rows by itself."
-        raise Wrong("rows-in-shape", got=got, likely=likely)
-    if list(shape) == [FEATURES, 1]:
-        likely = "That describes an example that is itself a table. One row has a single size."
-        raise Wrong("column-shape", got=got, likely=likely)
-    if list(shape) != [FEATURES]:
-        raise Wrong("wrong-value", got=got, likely="How many numbers are there in one example?")
+class _BatchShape(Problem):
+    def read(self, given: Any) -> Any:
+        if isinstance(given, tuple | list) and None in given:
+            likely = "`None` stands for any number of rows. A real batch has a definite number."
+            raise Wrong("none-for-rows", got=brief(given), likely=likely)
+        return super().read(given)
 
 
-OUTPUT_SHAPE = Problem(
-    "What shape does the model give for one batch?",
-    (BATCH, OUTPUTS),
-    [
-        Mistake("transposed", (OUTPUTS, BATCH), "Keras keeps the examples in rows."),
-        Mistake("whole-table", (ROWS, OUTPUTS), "Only one batch went in, not the whole table."),
-        Mistake("kernel-shape", (HIDDEN, OUTPUTS), "That is the shape of the last kernel."),
-        Mistake("input-width", (BATCH, FEATURES), "That is the shape of what goes in."),
-    ],
-)
-
-
-def _output_shape(attempt: Attempt) -> None:
-    shape = attempt.value("batch_output_shape")
-    if isinstance(shape, tuple | list) and None in shape:
-        likely = "`None` stands for any number of rows. A real batch has a definite number."
-        raise Wrong("none-for-rows", got=brief(shape), likely=likely)
-    OUTPUT_SHAPE.judge(shape)
-
-
-PARAMETER_COUNT = Problem(
-    "How many parameters has the model?",
-    PARAMETERS,
-    [
+def _version(rows: int, features: int, hidden: int, outputs: int, batch: int) -> Version:
+    weights = features * hidden + hidden * outputs
+    parameters = weights + hidden + outputs
+    shapes = [
+        Mistake("transposed", (outputs, batch), "Keras keeps the examples in rows."),
+        Mistake("whole-table", (rows, outputs), "Only one batch went in, not the whole table."),
+        Mistake("kernel-shape", (hidden, outputs), "That is the shape of the last kernel."),
+        Mistake("input-width", (batch, features), "That is the shape of what goes in."),
+    ]
+    counts = [
         Mistake(
             "counts-optimiser-state",
-            3 * PARAMETERS + 2,
+            3 * parameters + 2,
             "After training, the summary's total includes the numbers that Adam keeps. They are "
             "not part of the network.",
         ),
-        Mistake("only-optimiser-state", 2 * PARAMETERS + 2, "That is the optimiser's share."),
-        Mistake("no-biases", WEIGHTS, "That counts the weights. Every unit has a bias as well."),
-    ],
-)
+        Mistake("only-optimiser-state", 2 * parameters + 2, "That is the optimiser's share."),
+        Mistake("no-biases", weights, "That counts the weights. Every unit has a bias as well."),
+    ]
+    return Version(
+        [
+            f"{rows} rows and {features} features",
+            f"{hidden} units and then one of {outputs}",
+            f"Total params: {3 * parameters + 2:,}",
+            f"batch of {batch} rows",
+        ],
+        {
+            "input_shape": _InputShape(
+                "",
+                (features,),
+                otherwise="How many numbers are there in one example?",
+                row_counts=(rows, batch),
+            ),
+            "batch_output_shape": _BatchShape("", (batch, outputs), shapes),
+            "n_parameters": Problem("", parameters, counts),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version | None:
+    hundreds, *sizes = rng.randint([3, 10, 11, 2, 16], [10, 60, 30, 10, 100]).tolist()
+    return _version(100 * hundreds, *sizes) if len(set(sizes)) == len(sizes) else None
+
 
 KERAS_SHAPES = Exercise(
     "keras-shapes",
     "Read the shapes",
     "Shapes describe one example",
-    [
-        Part("`input_shape`", _input_shape),
-        Part("`batch_output_shape`", _output_shape),
-        by_hand("n_parameters", PARAMETER_COUNT),
-    ],
+    own_numbers(_version(500, 12, 20, 3, 50), _draw_own),
     hints=[
         "The input shape is what is left of the table's shape when you take a single row.",
         "A Dense layer keeps the number of rows and changes the number of columns. Count its "

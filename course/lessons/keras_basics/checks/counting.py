@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand, choice
+from course.checking import Drill, Exercise, Mistake, Problem, Version, choice, own_numbers
 from course.lessons.keras_basics.stopping_rule import apply_rule
+
+OWN_EPOCHS = 16
+"""The length of a student's own runs. Shorter ones would leave few different answers."""
 
 
 def updates_problem(rows: int, percent: int, batch_size: int, epochs: int) -> Problem:
@@ -45,16 +48,36 @@ def updates_problem(rows: int, percent: int, batch_size: int, epochs: int) -> Pr
     )
 
 
+def _splits_exactly(rows: int, percent: int) -> bool:
+    """Keras multiplies in floating point, which now and then loses a row."""
+    return math.floor(rows * (1 - percent / 100)) == rows * (100 - percent) // 100
+
+
 def _draw_updates(rng: np.random.Generator) -> Problem:
     while True:
         rows, percent = int(rng.integers(20, 300)) * 10, int(rng.choice([10, 20, 25, 30]))
         size, epochs = int(rng.choice([16, 32, 50, 64, 100])), int(rng.integers(3, 21))
         problem = updates_problem(rows, percent, size, epochs)
-        values = [problem.answer, *(mistake.value for mistake in problem.mistakes)]
-        # Keras multiplies in floating point, which now and then loses a row.
-        exact = math.floor(rows * (1 - percent / 100)) == rows * (100 - percent) // 100
-        if exact and len(set(values)) == len(values):
+        if _splits_exactly(rows, percent) and problem.is_clear():
             return problem
+
+
+def _updates_version(rows: int, percent: int, size: int, epochs: int) -> Version:
+    return Version(
+        [
+            f"{rows:,} rows, `validation_split={percent / 100}`",
+            f"`batch_size={size}` and `epochs={epochs}`",
+        ],
+        {"n_updates": updates_problem(rows, percent, size, epochs)},
+    )
+
+
+def _draw_own_updates(rng: np.random.RandomState) -> Version | None:
+    tens, tenths, size, epochs = rng.randint([60, 1, 3, 6], [300, 4, 7, 16]).tolist()
+    rows, percent = 10 * tens, 10 * tenths
+    if not _splits_exactly(rows, percent):
+        return None
+    return _updates_version(rows, percent, 10 * size, epochs)
 
 
 UPDATES_WITH_VALIDATION = Exercise(
@@ -62,7 +85,7 @@ UPDATES_WITH_VALIDATION = Exercise(
     "Count what fit does",
     "The trap in validation_split",
     [
-        by_hand("n_updates", updates_problem(1030, 20, 50, 10)),
+        *own_numbers(_updates_version(1030, 20, 50, 10), _draw_own_updates),
         choice(
             "after_second_fit",
             "d",
@@ -161,6 +184,8 @@ def stopping_problem(
             "It takes `patience` failures in a row, and a new best sets the count back to 0.",
         ),
     ]
+    if not restore:  # The first slip and the last then give the same pair.
+        slips[0] = (*slips[0][:2], f"One of two slips gives that. {slips[0][2]} {slips.pop()[2]}")
     epochs = [
         f"Epoch {epoch}: {loss:g}, " + (f"failure {wait}." if wait else "a new best.")
         for epoch, (loss, wait) in enumerate(zip(losses, stop.waits, strict=False), start=1)
@@ -189,17 +214,53 @@ def _draw_stopping(rng: np.random.Generator) -> Problem:
             return stopping_problem(losses, patience, min_delta, bool(rng.integers(2)))
 
 
+def _run(name: str, thousandths: list[int], patience: int, min_delta: float = 0) -> Version:
+    """A row of the table. Only `run_b` leaves its best weights behind."""
+    losses = [each / 1000 for each in thousandths]
+    shown = ", ".join(f"{loss:.3f}".removesuffix("0") for loss in losses)
+    problem = stopping_problem(losses, patience, min_delta, name != "run_b")
+    return Version([f"{shown} | {patience} |"], {name: problem})
+
+
+def _falling(rng: np.random.RandomState, epochs: int) -> list[int]:
+    """Losses, in thousandths, of which each is clearly a new best."""
+    return [int(each) for each in 10 * (rng.randint(85, 99) - np.cumsum(rng.randint(2, 6, epochs)))]
+
+
+def _draw_rising(rng: np.random.RandomState) -> Version:
+    """It turns, and never recovers."""
+    losses = _falling(rng, rng.randint(2, OWN_EPOCHS - 4))
+    losses += (losses[-1] + 10 * np.cumsum(rng.randint(1, 3, OWN_EPOCHS - len(losses)))).tolist()
+    return _run("run_a", losses, rng.randint(2, 5))
+
+
+def _draw_recovering(rng: np.random.RandomState) -> Version:
+    """It jumps, and is still on its way back down when patience runs out."""
+    stop, patience = rng.randint(5, OWN_EPOCHS - 1), rng.randint(3, 5)
+    losses = _falling(rng, stop - patience)
+    top = losses[-1] + 20 * patience + 10
+    return _run("run_b", losses + [top - 20 * n for n in range(OWN_EPOCHS - len(losses))], patience)
+
+
+def _draw_creeping(rng: np.random.RandomState) -> Version:
+    """It goes on falling, by less than `min_delta`."""
+    patience = rng.randint(3, 5)
+    losses = _falling(rng, rng.randint(2, OWN_EPOCHS - 2 - patience))
+    best = losses[-1]
+    # A rise and then a fall: a gain on the epoch before, but too small a one on the best.
+    losses += [best + rng.randint(5, 20), best - 7, best - 3, best - 5]
+    losses += [best - 8 - n for n in range(OWN_EPOCHS - len(losses))]
+    return _run("run_c", losses, patience, 0.01)
+
+
 EARLY_STOPPING_BY_HAND = Exercise(
     "early-stopping-by-hand",
     "Predict the stop",
     "Knowing when to stop",
     [
-        by_hand("run_a", stopping_problem([0.45, 0.40, 0.38, 0.39, 0.41, 0.42, 0.43], 2, 0, True)),
-        by_hand("run_b", stopping_problem([0.40, 0.50, 0.45, 0.42, 0.41, 0.39, 0.38], 3, 0, False)),
-        by_hand(
-            "run_c",
-            stopping_problem([0.45, 0.40, 0.392, 0.395, 0.391, 0.385, 0.384], 2, 0.01, True),
-        ),
+        *own_numbers(_run("run_a", [450, 400, 380, 390, 410, 420, 430], 2), _draw_rising),
+        *own_numbers(_run("run_b", [400, 500, 450, 420, 410, 390, 380], 3), _draw_recovering),
+        *own_numbers(_run("run_c", [450, 400, 392, 395, 391, 385, 384], 2, 0.01), _draw_creeping),
     ],
     hints=[
         "Go epoch by epoch, keeping two notes: the best loss so far, and the failures in a row.",

@@ -5,7 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from course.checking import Attempt, Drill, Exercise, KnownError, Mistake, Part, Problem, by_hand
+from course.checking import (
+    Attempt,
+    Drill,
+    Exercise,
+    KnownError,
+    Mistake,
+    Part,
+    Problem,
+    Version,
+    own_numbers,
+)
 
 SECTION = "Counting parameters"
 
@@ -65,6 +75,8 @@ def dense_parameters(sizes: Sequence[int]) -> Problem:
             "That gives the output layer no bias. Its units have one each, like any others.",
         ),
     ]
+    if len(layers) == 2:  # Without the output layer, only the first is left.
+        slips = [slip for slip in slips if slip.id != "output-layer-left-out"]
     if weights == counts[0]:
         likely = (
             "Two slips give that number: leaving out the biases, and stopping after the first "
@@ -109,14 +121,27 @@ def _counts_any_network(attempt: Attempt) -> None:
         attempt.compare(got, problem.answer, mistakes, otherwise=problem.otherwise, rtol=0)
 
 
+def _version(features: int, first: int, second: int, outputs: int) -> Version:
+    small, deeper = [features, first, outputs], [features, first, second, outputs]
+    return Version(
+        [f"{features} input features", *(" → ".join(map(str, each)) for each in (small, deeper))],
+        {
+            "parameters_small": dense_parameters(small),
+            "parameters_deeper": dense_parameters(deeper),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    # With one output, two of the slips would always give the same count.
+    return _version(*rng.randint([21, 11, 5, 2], [50, 20, 10, 5]).tolist())
+
+
 PARAMETERS_BY_HAND = Exercise(
     "dense-parameters-by-hand",
     "Parameters by hand",
     SECTION,
-    [
-        by_hand("parameters_small", dense_parameters([29, 16, 1])),
-        by_hand("parameters_deeper", dense_parameters([29, 16, 8, 1])),
-    ],
+    own_numbers(_version(29, 16, 8, 1), _draw_own),
     [
         "Each arrow is one layer. Count the layers separately, then add them up.",
         "For each layer, write down the shapes of its `W` and its `b`. How many numbers do they "

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from course.checking import Drill, Exercise, Mistake, Problem, by_hand
+from course.checking import Drill, Exercise, Mistake, Problem, Version, own_numbers
 
 Layout = Literal["row", "column"]
 Named = Literal["W", "b", "Z"]
@@ -65,16 +65,28 @@ def _draw_shape(rng: np.random.Generator) -> Problem:
     return layer_shape(examples, features, units, *asked[rng.integers(len(asked))])
 
 
+def _version(examples: int, features: int, units: int) -> Version:
+    sizes = examples, features, units
+    return Version(
+        [f"{examples} examples", f"{features} features", f"{units} units"],
+        {
+            "rows_W": layer_shape(*sizes, "row", "W"),
+            "rows_Z": layer_shape(*sizes, "row", "Z"),
+            "columns_W": layer_shape(*sizes, "column", "W"),
+            "columns_b": layer_shape(*sizes, "column", "b"),
+        },
+    )
+
+
+def _draw_own(rng: np.random.RandomState) -> Version:
+    return _version(*rng.choice(np.arange(6, 65), 3, replace=False).tolist())
+
+
 SHAPES = Exercise(
     "layer-shapes",
     "Shapes in both layouts",
     "Two layouts",
-    [
-        by_hand("rows_W", layer_shape(32, 7, 4, "row", "W")),
-        by_hand("rows_Z", layer_shape(32, 7, 4, "row", "Z")),
-        by_hand("columns_W", layer_shape(32, 7, 4, "column", "W")),
-        by_hand("columns_b", layer_shape(32, 7, 4, "column", "b")),
-    ],
+    own_numbers(_version(32, 7, 4), _draw_own),
     [
         "Write down the shape of `X` in each layout first. Everything else follows from it.",
         "In `(p, q) @ (q, r)` the inner sizes match and vanish, leaving `(p, r)`. The size that "
