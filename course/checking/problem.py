@@ -46,21 +46,16 @@ class Problem:
             )
         raise Wrong("wrong-value", got=got, likely=self.otherwise)
 
-    def accepts(self, given: Any) -> bool:
-        try:
-            self.judge(given)
-        except Wrong:
-            return False
-        return True
-
     def is_clear(self) -> bool:
         """Whether no value could be taken for two of the answer and the known mistakes."""
         values = [self.answer, *(mistake.value for mistake in self.mistakes)]
-        return all(
-            np.shape(one) != np.shape(other)
-            or np.max(np.abs(np.subtract(one, other))) > 2 * self.tolerance + 1e-5
-            for one, other in combinations(values, 2)
-        )
+        return all(self.tells_apart(one, other) for one, other in combinations(values, 2))
+
+    def tells_apart(self, one: Any, other: Any) -> bool:
+        """Whether no value, however it was rounded, could be taken for both."""
+        if isinstance(one, str) or np.shape(one) != np.shape(other):
+            return not np.array_equal(one, other)
+        return bool(np.max(np.abs(np.subtract(one, other))) > 2 * self.tolerance + 1e-5)
 
     def read(self, given: Any) -> Answer:
         """The number, numbers or letter that `given` means. Raises `Wrong` if it is none."""

@@ -15,7 +15,7 @@ import numpy as np
 from course.checking.attempt import Attempt
 from course.checking.exercise import Part
 from course.checking.problem import Problem, read_option
-from course.checking.verdicts import Mistake
+from course.checking.verdicts import Mistake, Wrong
 from course.edition import current_edition
 from course.errors import CourseError
 
@@ -35,7 +35,11 @@ class Question:
         return False
 
     def is_right(self, given: Any, copy: str) -> bool:
-        return self.problem(copy).accepts(given)
+        try:
+            self.problem(copy).judge(given)
+        except Wrong:
+            return False
+        return True
 
     def test(self, attempt: Attempt) -> None:
         given, problem = attempt.value(self.name), self.problem(attempt.copy)
@@ -82,7 +86,8 @@ def _drawn(versions: Versions, copy: str) -> Version:
         if len(version.phrases) != len(standard.phrases):
             raise CourseError(f"A draw for {names} must have as many phrases as the standard one.")
         if all(
-            problem.is_clear() and not problem.accepts(standard.problems[name].answer)
+            problem.is_clear()
+            and problem.tells_apart(problem.answer, standard.problems[name].answer)
             for name, problem in version.problems.items()
         ):
             return version
