@@ -41,6 +41,8 @@ def judge(
     helped = replace(_run_parts(exercise, notebook, seed, copy, stand_ins), assisted=True)
     if own is None:
         return helped
+    if helped.letters != own.letters:
+        return own
     if helped.score > own.score or helped.status != own.status == "not attempted":
         names = ", ".join(f"`{name}`" for name in exercise.stand_ins)
         return helped.with_note(
@@ -55,14 +57,23 @@ def judge_unseen(
 ) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
     hidden = judge(exercise, work, seed, assisted, copy)
-    if hidden.is_done or hidden.status == "not attempted":
+    # Questions have no hidden inputs, and asking twice would tell the notebook that it was wrong.
+    if (
+        hidden.is_done
+        or hidden.status == "not attempted"
+        or all(p.question for p in exercise.parts)
+    ):
         return hidden
     visible = judge(exercise, work, assisted=assisted, copy=copy)
+    if visible.letters != hidden.letters:
+        return hidden.for_feedback()
     if visible.score <= hidden.score:
         return visible
     # A score that is measured on a sample can fall short by bad luck, and each student's differs.
     for draw in range(FURTHER_DRAWS if hidden.measured else 0):
         again = judge(exercise, work, _derived(seed, f"draw {draw}"), assisted, copy)
+        if again.letters != hidden.letters:
+            break
         if again.score >= visible.score:
             return again
         hidden = max(hidden, again, key=lambda result: result.score)

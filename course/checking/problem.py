@@ -31,7 +31,10 @@ class Problem:
 
     def judge(self, given: Any) -> None:
         """Return if `given` is right; else raise `Wrong`, without revealing the answer."""
-        value = self.read(given)
+        self.weigh(self.read(given), given)
+
+    def weigh(self, value: Answer, given: Any) -> None:
+        """The same, for the `value` that `given` has been read as."""
         if self._matches(value, self.answer):
             return
         got = f"{brief(given)}, which is not right"

@@ -46,7 +46,8 @@ class Question:
         answer = problem.read(given)
         if isinstance(answer, str) or np.isfinite(answer).all():  # JSON has no other numbers.
             attempt.answers[self.name] = answer
-        problem.judge(given)
+        # An object of the student's may read differently each time.
+        problem.weigh(answer, given)
 
 
 @dataclass(frozen=True)

@@ -71,3 +71,11 @@ def test_a_plain_assignments_hidden_tests_are_run(room):
     replace_in(folder / "problem1.ipynb", "sum_of_squares(11) == 506", "sum_of_squares(11) == 5")
     code, said = course_command(room.root, "verify", "ps1")
     assert code == 1 and "FAILED: correct_sum_of_squares" in said
+
+
+def test_a_phrase_that_the_notebook_lacks_fails_here_and_stops_publishing(room):
+    replace_in(notebook_in(room.root / "source"), "with slope 0.2 get", "of slope 0.2 get")
+    code, said = course_command(room.root, "verify", NAME)
+    assert code == 1 and f"FAILED: {BY_HAND}" in said and "holds it 0 times" in said
+    code, said = course_command(room.root, "publish", NAME, "--out", room.root / "class.zip")
+    assert code and "holds it 0 times" in said and not (room.root / "class.zip").exists()

@@ -9,7 +9,7 @@ from course.checking import brief
 from course.execution.notebooks.template import Template
 from course.grading.folder.layout import load_course
 from course.grading.marks.marking_order import Place
-from course.grading.marks.marksheet import Marksheet
+from course.grading.marks.marksheet import open_marksheet
 from course.grading.pages.marking_cells import cells_to_show
 from tests.grading.classroom import Classroom
 from tests.own_copies import (
@@ -34,7 +34,7 @@ class Both:
     asked = 0
     def __str__(self):
         Both.asked += 1
-        return {wrong!r} if Both.asked <= 2 else {right!r}
+        return {first!r} if Both.asked == 1 else {then}
 """
 
 
@@ -80,12 +80,17 @@ def submissions(room):
         mine(LETTERS="flat_accuracy = ...").add(LETTERS, code("b", as_code(right[LETTERS]))),
     )
     guesses = code("b", as_code(right[LETTERS])), code("c", as_code(wrong))
-    yield "both-below", mine(LETTERS="flat_accuracy = ...").add(LETTERS, *guesses)
+    yield "right-first", mine(LETTERS="flat_accuracy = ...").add(LETTERS, *guesses)
+    yield "wrong-first", mine(LETTERS="flat_accuracy = ...").add(LETTERS, *guesses[::-1])
     first = as_code(right[MIXED] | {"updates_one_epoch": 0, "progress_bar": other_than(bar)})
     yield "number-mended", mine(MIXED=first).add(MIXED, code("b", as_code(right[MIXED])))
-    flipping = FLIPPING.format(wrong=other_than(bar), right=bar) + first + "\nprogress_bar = Both()"
     mended = f"updates_one_epoch = {right[MIXED]['updates_one_epoch']}"
-    yield "flipping", mine(MIXED=flipping).add(MIXED, code("b", mended))
+    flipping = FLIPPING.format(first=other_than(bar), then=repr(bar)) + first
+    yield "flipping", mine(MIXED=f"{flipping}\nprogress_bar = Both()").add(MIXED, code("b", mended))
+    for student, then in {"garbling": "'?'", "quitting": "__import__('os')._exit(0)"}.items():
+        retracted = FLIPPING.format(first=other_than(bar), then=then) + as_code(right[MIXED])
+        draft = mine(MIXED=f"{retracted}\nprogress_bar = Both()")
+        yield student, draft.add(MIXED, code("b", f"progress_bar = {bar!r}"))
     standard = next(cell.source for cell in room.released.cells if cell.id == f"about-{NUMBERS}")
     yield "other-draw", mine().write(f"about-{NUMBERS}", standard)
 
@@ -122,12 +127,12 @@ def test_a_friends_cells_are_marked_by_the_notebooks_own_number(room):
 
 
 def test_a_letter_has_one_value(room):
-    letters = {s: scores(room, s)[LETTERS] for s in ("again-below", "again-above", "both-below")}
+    letters = {s: scores(room, s)[LETTERS] for s in ("again-below", "again-above", "wrong-first")}
     assert letters == dict.fromkeys(letters, 0)
-    assert scores(room, "only-below") == FULL
+    assert scores(room, "only-below") == scores(room, "right-first") == FULL
     assert scores(room, "number-mended") == FULL | {MIXED: 2}
-    assert scores(room, "flipping")[MIXED] < 3
-    assert room.outcomes["flipping"].results[-1].parts[-1] == ("`progress_bar`", False)
+    for student in ("flipping", "garbling", "quitting"):
+        assert room.outcomes[student].results[-1].parts[-1] == ("`progress_bar`", False)
 
 
 def test_a_question_that_is_not_what_the_number_gives_is_flagged(room):
@@ -136,7 +141,7 @@ def test_a_question_that_is_not_what_the_number_gives_is_flagged(room):
 
 
 def test_feedback_explains_every_letter_beside_the_students_own_options(room):
-    room.course("feedback", ASSIGNMENT)
+    room.course("grade", ASSIGNMENT)
     own = solved(room, MINE)
     page, right = room.feedback("wrong"), right_answers(own.notebook)[LETTERS]
     lines = [each.get_text() for each in page.select(".letter")]
@@ -153,9 +158,8 @@ def test_feedback_explains_every_letter_beside_the_students_own_options(room):
 @pytest.mark.parametrize("student", ["honest", "no-prose", "pasted"])
 def test_the_marker_sees_the_students_questions_and_their_answers(room, student):
     own = solved(room, MINE)
-    with room.gradebook() as gradebook:
-        sheet = Marksheet(load_course(room.root), gradebook, ASSIGNMENT)
-        place = Place(student, ASSIGNMENT)
+    with open_marksheet(load_course(room.root), ASSIGNMENT) as sheet:
+        place = Place("", ASSIGNMENT, ASSIGNMENT, student)
         shown = {each.name: each for each in cells_to_show(sheet, place)}
     assert shown[f"about-{NUMBERS}"].cell["source"] == own[f"about-{NUMBERS}"].source
     assert [name for name in shown if shown[name].edited] == [f"about-{NUMBERS}"] * (

@@ -124,4 +124,11 @@ def test_a_number_gives_the_questions_that_it_always_has():
         )[:8]
         for template in TEMPLATES
     }
-    assert pinned == {}
+    assert pinned == {
+        "01-neuron": "bf10ba30",
+        "02-gradient-descent": "221385e9",
+        "03-keras": "f9d025b5",
+        "04-architectures": "cba4ed82",
+        "05-heart-disease": "fab3a210",
+        "final-project": "ba8f98ae",
+    }

@@ -54,7 +54,7 @@ class Retries:
 
     def _retry(self, step: Step) -> None:
         flow, first = self._flow, self._results[step.cell]
-        if first.is_done:
+        if first.is_done or _may_have_read_letters(step, first):
             return
         names, passed = {*step.names, *first.reads}, self._passed_work(step)
         chosen: dict[str, str] = {}
@@ -78,6 +78,8 @@ class Retries:
                 continue
             tries.add(flow.gather(names, flow.held.get))
             result = self._check(step)
+            if _may_have_read_letters(step, result):
+                return
             if not settle(result, flow.held):
                 continue
             if self._is_better(step, result, reading):
@@ -164,6 +166,11 @@ class Retries:
                 later = line.names.deferred if line.statement.is_definition else ()
                 waiting += [(used, end if used in later else line.index) for used in sorted(uses)]
         return cause
+
+
+def _may_have_read_letters(step: Step, result: Result) -> bool:
+    """Whether a check was stopped, and left no record of letters that must have one value."""
+    return bool(step.letters) and result.mistake == "stopped"
 
 
 class _Tries:

@@ -181,6 +181,8 @@ class _Runner:
                     self._flag(f"{step.label} left no result.")
                 self._check_was_stopped = True
                 results.append(unmarked(step, f"answer {reply.trouble or 'stopped its check'}"))
+                if step.letters:
+                    break  # They may have been read already, and each has one value.
                 continue
             results.append(replace(result, note=ASSISTED) if assisted and result.score else result)
             if not assisted or result.is_done or result.status == "not attempted":
