@@ -74,12 +74,12 @@ def _rows(result: Result) -> list[tuple[str, str]]:
         parts = " · ".join(f"{'✓' if passed else '✗'} {name}" for name, passed in result.parts)
     rows = [
         ("Parts", parts),
-        ("Recorded", _recorded(result)),
         ("Measured", result.measured),
         ("Tried", result.tried),
         ("Got", result.got),
         ("Likely", result.likely),
         ("Next", result.next_step),
+        ("Recorded", _recorded(result)),
         ("Note", result.note),
     ]
     return [(label, text) for label, text in rows if text]

@@ -134,10 +134,10 @@ class Choice(Question):
 
     def explain(self, letter: str, copy: str) -> str:
         """What feedback says of an answer, in that copy's letters."""
-        problem, chosen = self.problem(copy), f"`{self.name}`: you chose {letter}"
+        problem, chosen = self.problem(copy), f"`{self.name}`: you chose ({letter})"
         for mistake in problem.mistakes:
             if mistake.value == letter:
-                return f"✗ {chosen}, and the answer is {problem.answer}. {mistake.likely}"
+                return f"✗ {chosen}. {mistake.likely} The answer is ({problem.answer})."
         return f"✓ {chosen}, which is right."
 
     def test(self, attempt: Attempt) -> None:

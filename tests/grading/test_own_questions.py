@@ -3,6 +3,7 @@
 import copy
 import json
 
+import nbformat
 import pytest
 
 from course.checking import brief
@@ -26,13 +27,14 @@ from tests.own_copies import (
     other_than,
     right_answers,
 )
+from tests.publishing.editions import Zip
 from tests.student.editions import Draft, code
 
 FULL = {LETTERS: 2, NUMBERS: 2, MIXED: 3}
 FLIPPING = """
 class Both:
     asked = 0
-    def __str__(self):
+    def __repr__(self):
         Both.asked += 1
         return {first!r} if Both.asked == 1 else {then}
 """
@@ -131,8 +133,9 @@ def test_a_letter_has_one_value(room):
     assert letters == dict.fromkeys(letters, 0)
     assert scores(room, "only-below") == scores(room, "right-first") == FULL
     assert scores(room, "number-mended") == FULL | {MIXED: 2}
-    for student in ("flipping", "garbling", "quitting"):
-        assert room.outcomes[student].results[-1].parts[-1] == ("`progress_bar`", False)
+    # Their numbers may count, but never the letter that they gave second.
+    shifty = [scores(room, student)[MIXED] for student in ("flipping", "garbling", "quitting")]
+    assert shifty == [1, 2, 0]
 
 
 def test_a_question_that_is_not_what_the_number_gives_is_flagged(room):
@@ -146,9 +149,8 @@ def test_feedback_explains_every_letter_beside_the_students_own_options(room):
     page, right = room.feedback("wrong"), right_answers(own.notebook)[LETTERS]
     lines = [each.get_text() for each in page.select(".letter")]
     for line, (name, letter) in zip(lines, right.items(), strict=False):
-        assert line.startswith(
-            f"✗ {name}: you chose {other_than(letter)}, and the answer is {letter}. "
-        )
+        assert line.startswith(f"✗ {name}: you chose ({other_than(letter)}). ")
+        assert line.endswith(f". The answer is ({letter}).")
     assert len(lines) == 3 and lines[2].startswith("✓ progress_bar")
     options = [each.get_text() for each in page.select(".asked li")]
     assert f"{right['photo_tags']} Three sigmoid units" in options and "<!--" not in page.get_text()
@@ -167,3 +169,20 @@ def test_the_marker_sees_the_students_questions_and_their_answers(room, student)
     )
     weight = right_answers(own.notebook)[NUMBERS]["new_weight"]
     assert f"new_weight = {brief(weight)}" in shown[f"{NUMBERS}-answer"].model["source"]
+
+
+def test_a_copy_from_a_real_edition_is_recorded_by_course_check_and_then_marked(room, tmp_path):
+    room, work = room.copy(tmp_path / "course"), tmp_path / "work"
+    edition, file = Zip(room.root, "edition"), work / ASSIGNMENT / FILE
+    edition.course("start", work, "--copy-only")
+    draft = Draft(nbformat.read(file, as_version=4))
+    right = right_answers(draft.notebook)
+    right[LETTERS]["photo_tags"] = other_than(right[LETTERS]["photo_tags"])
+    for name, answers in right.items():
+        draft.write(f"{name}-answer", as_code(answers))
+    nbformat.write(draft.notebook, file)
+    said = edition.course("check", file)
+    assert "4 of 7 points; 3 more depend on your recorded letters" in said and "✗" not in said
+    assert "3 of 3 checks pass or are recorded" in said
+    room.submit("real", {FILE: file.read_bytes()})
+    assert scores(room.grade(students=["real"]), "real") == FULL | {LETTERS: 1}
