@@ -20,7 +20,7 @@ ENGINE = (
     *("__init__.py", "__main__.py", "assignments.py", "catalogue.py", "cells.py", "cli.py"),
     *("copy_number.py", "edition.py", "errors.py", "lesson.py"),
     *("checking/**/*.py", "data/*.py", "execution/**/*.py", "figures/*.py", "labs/**/*.py"),
-    *("numerics/*.py", "student/**/*.py", "support/*.py", "training/*.py"),
+    *("installing/*.py", "numerics/*.py", "student/**/*.py", "support/*.py", "training/*.py"),
     *("data/files/*.csv", "data/files/*.npz", "data/files/*.txt", "data/files/CREDITS.md"),
     *("lessons/__init__.py", "lessons/moved_names.toml"),
     "student/work_folder/jupyter/**/*.json",

@@ -1,0 +1,85 @@
+"""The virtual environment that run.py fills: where things are in it, and how far it has got."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Literal
+
+from course.installing.locks import is_locked
+from course.support.files import write_atomically
+
+STOPPED = (
+    "The install of Keras and TensorFlow was stopped before it finished. "
+    "Try again, or run `python3 run.py` again: what has arrived is kept."
+)
+
+
+@dataclass(frozen=True)
+class InstallStatus:
+    state: Literal["done", "running", "failed", "unavailable"]
+    sentence: str = ""
+    """Plain text for the student: what is happening, or what to do."""
+    fraction: float = 0.0
+    """While it is running, roughly how much has arrived, from 0 to 1."""
+
+
+class Environment:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        self.own = folder / "course-install"
+        """The installer's own files."""
+        self.log = self.own / "log.txt"
+        self.installing_lock = self.own / "installing.lock"
+        """Held by whoever is changing the environment."""
+        self.background_lock = self.own / "background.lock"
+        """Held by the background install, also while it waits for the network to come back."""
+        self._unfinished = self.own / "unfinished.json"
+
+    def status(self) -> InstallStatus:
+        """An environment that run.py did not make has no record, and counts as done."""
+        if self._recorded().state in ("done", "unavailable"):
+            return self._recorded()
+        is_busy = is_locked(self.background_lock) or is_locked(self.installing_lock)
+        # Read after the locks, since an install that has just ended has changed it.
+        recorded = self._recorded()
+        if recorded.state == "running" and not is_busy:
+            return InstallStatus("failed", STOPPED)
+        return recorded
+
+    def record(self, status: InstallStatus) -> None:
+        if status.state == "done":
+            self._unfinished.unlink(missing_ok=True)
+        else:
+            write_atomically(self._unfinished, json.dumps(asdict(status)).encode())
+
+    def _recorded(self) -> InstallStatus:
+        try:
+            return InstallStatus(**json.loads(self._unfinished.read_bytes()))
+        except FileNotFoundError:
+            return InstallStatus("done")
+
+    def resume(self) -> None:
+        """Go on with an unfinished install, in a process that outlives this one and its window."""
+        if self.status().state != "failed":
+            return
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        else:
+            flags = 0
+        with self.log.open("ab") as log:
+            worker = subprocess.Popen(
+                [self.python, "-Im", "course.installing"],
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                creationflags=flags,
+            )
+        while worker.poll() is None and self.status().state == "failed":
+            time.sleep(0.02)
