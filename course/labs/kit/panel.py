@@ -10,25 +10,20 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from IPython import get_ipython
-from IPython.display import display
 
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
+from course.labs.kit.live import show_live
 from course.support import markup
 
 # A run that stayed up this long was looked at, and was not just passed on the way to another.
 SECONDS_TO_KEEP = 0.8
 SECONDS_BETWEEN_FRAMES = 0.08
 
-# The still picture is for readers with no kernel, so the live widget hides it. A menu's stock arrow
-# is black, and so is lost on a dark theme.
-STYLE = (
-    "<style>.jp-OutputArea:has(.course-lab-picture) .jp-OutputArea-child:has(.course-lab-still)"
-    "{display:none} .course-lab .widget-dropdown>select{appearance:auto;background-image:none}"
-    "</style>"
-)
+# A menu's stock arrow is black, and so is lost on a dark theme.
+STYLE = "<style>.course-lab .widget-dropdown>select{appearance:auto;background-image:none}</style>"
 
 open_panels: dict[str, "Panel"] = {}
 
@@ -38,11 +33,9 @@ def open_panel(name: str, lab: Lab[Any]) -> None:
         open_panels[name].stop()
     shell = get_ipython()
     panel = open_panels[name] = Panel(lab, shell.user_ns if shell else {})
-    display(panel.widget)
-    if panel.picture:
-        still = picture_bundle(panel.picture, panel.alt, "course-lab-still", MIME_TYPE)
-        still["text/html"] += "<em>A still picture. Run this cell to use the lab.</em>"
-        display(still, raw=True)
+    still = picture_bundle(panel.picture, panel.alt, "course-lab-still", MIME_TYPE)
+    advice = f'The lab "{lab.title}" is not running. Run this cell to use it.'
+    show_live(panel.widget, advice, still if panel.picture else None)
 
 
 class Panel:

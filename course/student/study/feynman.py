@@ -4,12 +4,12 @@ from datetime import date
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from course.assignments import RELEASE, choose_assignment
 from course.catalogue import reflection_of
 from course.errors import CourseError
 from course.labs.kit.controls import steps
+from course.labs.kit.live import show_live
 from course.lesson import Experiment
 from course.student.study.controls import reveal_after, text, writing_box
 from course.student.study.schedule import reschedule
@@ -24,7 +24,8 @@ from course.support import markup
 
 def feynman(assignment: str) -> None:
     """Open a module's Feynman lab. What you write is kept in your progress file."""
-    display(FeynmanPanel(assignment).widget)
+    advice = "Run this cell to open the Feynman lab, with what you have written in it."
+    show_live(FeynmanPanel(assignment).widget, advice)
 
 
 class FeynmanPanel:

@@ -11,6 +11,7 @@ from course.catalogue import all_drills
 from course.checking import Drill, Wrong
 from course.errors import CourseError
 from course.labs.kit.controls import button
+from course.labs.kit.live import show_live
 from course.student.study.controls import say, text
 from course.student.study.schedule import record_review
 from course.student.work_folder.contents import contents_of
@@ -45,7 +46,7 @@ def practice(topic: str | None = None) -> None:
     panel = PracticePanel(list(drills.values()), np.random.default_rng())
     if topic is not None:
         panel.topic.value = drills[topic]
-    display(panel.widget)
+    show_live(panel.widget, "Run this cell to practise.")
 
 
 class PracticePanel:

@@ -8,6 +8,7 @@ from IPython.display import HTML, display
 
 from course.errors import CourseError
 from course.labs.kit.controls import button
+from course.labs.kit.live import show_live
 from course.lesson import Reflection
 from course.student.study.controls import reveal_after, say, text, writing_box
 from course.student.study.overview import link_to, review_advice
@@ -19,6 +20,8 @@ from course.student.work_folder.progress_file import read_progress
 from course.student.work_folder.workspace import existing_work_folder
 from course.support import markup
 
+RUN_AGAIN = "Run this cell to see what is due for review now."
+
 
 def review() -> None:
     """Show everything that is due today."""
@@ -29,10 +32,10 @@ def review() -> None:
         display(markup.note_bundle(review_advice(contents, progress)), raw=True)
     for drill in contents.drills.values():
         if f"drill:{drill.id}" in keys:
-            display(PracticePanel([drill], np.random.default_rng()).widget)
+            show_live(PracticePanel([drill], np.random.default_rng()).widget, RUN_AGAIN)
     for unit in contents.units:
         if unit.reflection and f"recall:{unit.work.id}" in keys:
-            display(recall_panel(unit.work.id, unit.reflection))
+            show_live(recall_panel(unit.work.id, unit.reflection), RUN_AGAIN)
         if again := [each.id for each in unit.exercises if f"exercise:{each.id}" in keys]:
             _invite(unit.work, again)
 
