@@ -120,11 +120,11 @@ def _noise_is_as_asked(attempt: Attempt) -> None:
     if np.mean(noise == 0) > 0.3:
         likely = "The noise was clipped before it was added, so it can only brighten a pixel."
         raise Wrong("noise-clipped", got="many pixels with no noise at all", likely=likely)
-    if abs(noise.std() / deviation - 1) > 0.1 or abs(noise.mean()) > 0.1 * deviation:
+    if not (abs(noise.std() / deviation - 1) < 0.1 and abs(noise.mean()) < 0.1 * deviation):
         got = f"noise with mean {noise.mean():.3f} and deviation {noise.std():.3f}"
         likely = "The noise should have a mean of 0 and the deviation that was passed in."
         raise Wrong("wrong-noise", got=got, likely=likely)
-    if inputs.min() < 0 or inputs.max() > 1:
+    if not 0 <= inputs.min() <= inputs.max() <= 1:
         got = f"inputs from {inputs.min():.2f} to {inputs.max():.2f}"
         raise Wrong("not-clipped", got=got, likely="The noise pushed pixels outside 0 to 1.")
 

@@ -77,6 +77,7 @@ WRONG = {
         ("not-clipped", changed(PAIRS, ".clip(0, 1)", "")),
         ("noise-clipped", changed(PAIRS, "(clean.shape)", "(clean.shape).clip(min=0)")),
         ("wrong-noise", changed(PAIRS, "standard_normal", "random")),
+        ("not-clipped", changed(PAIRS, "noisy.clip(0, 1)", "np.where(noisy > 1, np.nan, noisy)")),
         ("inputs-are-clean", changed(PAIRS, "noisy.clip(0, 1), clean", "clean, noisy.clip(0, 1)")),
     ],
     "flag-anomalies": [
