@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ import numpy as np
 from course.checking.attempt import Attempt
 from course.checking.crashes import ErrorElsewhere, explain
 from course.checking.exercise import Exercise, Part
-from course.checking.link.bench import quiet_and_repeatable, substituted
-from course.checking.link.notebook import NAMESPACE, Notebook, lend
-from course.checking.result import Result, Status
+from course.checking.link.bench import quiet_and_repeatable
+from course.checking.link.notebook import Notebook, lend
+from course.checking.result import Answer, Result, Status
 from course.checking.verdicts import NotAttempted, Wrong
 
 VISIBLE_SEED = 0
@@ -20,6 +20,7 @@ FURTHER_DRAWS = 2
 
 Work = dict[str, Any] | Notebook
 """A notebook's variables, or a link to them."""
+Failure = tuple[Status, Wrong]
 
 
 def judge(
@@ -33,50 +34,26 @@ def judge(
 
     With `assisted`, the student's earlier work is not tried at all: stand-ins take its place.
     """
-    notebook = work if isinstance(work, Notebook) else Notebook.here(work)
-    own = None if assisted else _run_parts(exercise, notebook, seed, copy, {})
-    if own and (own.is_done or not exercise.stand_ins):
-        return own
-    stand_ins = {name: lend(each) for name, each in exercise.stand_ins.items()}
-    helped = replace(_run_parts(exercise, notebook, seed, copy, stand_ins), assisted=True)
-    if own is None:
-        return helped
-    if helped.letters != own.letters:
-        return own
-    if helped.score > own.score or helped.status != own.status == "not attempted":
-        names = ", ".join(f"`{name}`" for name in exercise.stand_ins)
-        return helped.with_note(
-            f"Marked with our versions of the earlier work that it may use ({names}). With yours "
-            "it does less well, so run those answer cells and their checks again."
-        )
-    return own
+    return _Marking(exercise, work, assisted, copy).on(seed, _Round()).result(exercise)
 
 
 def judge_unseen(
     exercise: Exercise, work: Work, seed: int, assisted: bool = False, copy: str = ""
 ) -> Result:
     """Mark on hidden inputs, and explain a failure without quoting them."""
-    hidden = judge(exercise, work, seed, assisted, copy)
-    # Questions have no hidden inputs, and asking twice would tell the notebook that it was wrong.
-    if (
-        hidden.is_done
-        or hidden.status == "not attempted"
-        or all(p.question for p in exercise.parts)
-    ):
-        return hidden
-    visible = judge(exercise, work, assisted=assisted, copy=copy)
-    if visible.letters != hidden.letters:
-        return hidden.for_feedback()
-    if visible.score <= hidden.score:
-        return visible
+    marking = _Marking(exercise, work, assisted, copy)
+    hidden = marking.on(seed, _Round())
+    if (result := hidden.result(exercise)).is_done or result.status == "not attempted":
+        return result
+    visible = marking.on(VISIBLE_SEED, hidden)
     # A score that is measured on a sample can fall short by bad luck, and each student's differs.
     for draw in range(FURTHER_DRAWS if hidden.measured else 0):
-        again = judge(exercise, work, _derived(seed, f"draw {draw}"), assisted, copy)
-        if again.letters != hidden.letters:
-            break
-        if again.score >= visible.score:
-            return again
-        hidden = max(hidden, again, key=lambda result: result.score)
+        if hidden.passed < visible.passed:
+            hidden = marking.on(_derived(seed, f"draw {draw}"), hidden)
+    if not hidden.failures:
+        return hidden.result(exercise)
+    if hidden.passed == visible.passed:
+        return visible.result(exercise)
     likely = (
         "The answer fits the examples but not the general case. Look for a value or size typed "
         "in, or a notebook variable used in place of a parameter."
@@ -87,7 +64,7 @@ def judge_unseen(
             "or the answer relies on something that holds only for the notebook's own examples."
         )
     return replace(
-        hidden,
+        hidden.result(exercise),
         mistake="fails-on-unseen-inputs",
         tried="the same check, on inputs that the notebook does not show",
         got="a lower mark than on the notebook's own inputs",
@@ -96,60 +73,104 @@ def judge_unseen(
     )
 
 
-def _run_parts(
-    exercise: Exercise, notebook: Notebook, seed: int, copy: str, stand_ins: dict[str, Any]
-) -> Result:
-    entropy = [seed, zlib.crc32(exercise.id.encode())]
-    attempt = Attempt(notebook, np.random.default_rng(entropy), copy)
-    shared_seed = seed and _derived(seed, "shared") % 2**32  # The notebook can read this one.
-    outcomes = []
-    with (
-        quiet_and_repeatable(shared_seed),
-        notebook.visit(),
-        notebook.within(quiet_and_repeatable, shared_seed),
-        notebook.within(substituted, NAMESPACE, stand_ins),
-    ):
-        for index, part in enumerate(exercise.parts):
-            # A stream for each part, so that its inputs do not depend on where another one failed.
-            attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
-            outcomes.append(_run_part(exercise, part, attempt))
+@dataclass(frozen=True)
+class _Round:
+    """How the parts stand, by their places in the exercise, after one more try at them."""
 
-    passes = [(p, outcome is None) for p, outcome in zip(exercise.parts, outcomes, strict=True)]
-    recorded = [p for p, passed in passes if passed and p.question and p.question.is_recorded()]
-    marked = [(part, passed) for part, passed in passes if part not in recorded]
-    score = sum(part.points for part, passed in marked if passed)
-    result = Result(
-        exercise.id,
-        exercise.title,
-        "recorded" if recorded else "right",
-        score,
-        exercise.points,
-        parts=[(part.name, passed) for part, passed in marked],
-        measured="; ".join(dict.fromkeys(attempt.measured)),
-        section=exercise.section,
-        reads=list(dict.fromkeys(attempt.reads)),
-        answers=attempt.answers,
-        recorded=sum(part.points for part in recorded),
-    )
-    failures = [outcome for outcome in outcomes if outcome is not None]
-    if not failures:
-        return result
-    status, failure = min(failures, key=lambda outcome: outcome[0] == "not attempted")
-    reread = f'Reread "{exercise.section}", or run `hint("{exercise.id}")`.'
-    return replace(
-        result,
-        status="partly right" if score else status,
-        mistake=failure.mistake,
-        tried=failure.tried,
-        got=failure.got,
-        likely=failure.likely,
-        next_step=failure.next_step or reread,
-        cause=failure.cause,
-        missing=failure.missing,
-    )
+    passed: frozenset[int] = frozenset()
+    failures: dict[int, Failure] = field(default_factory=dict)
+    measured: list[str] = field(default_factory=list)
+    reads: list[str] = field(default_factory=list)
+    answers: dict[str, Answer] = field(default_factory=dict)
+    assisted: bool = False
+    note: str = ""
+
+    def result(self, exercise: Exercise) -> Result:
+        passes = [(part, index in self.passed) for index, part in enumerate(exercise.parts)]
+        recorded = [p for p, passed in passes if passed and p.question and p.question.is_recorded()]
+        marked = [(part, passed) for part, passed in passes if part not in recorded]
+        result = Result(
+            exercise.id,
+            exercise.title,
+            "recorded" if recorded else "right",
+            sum(part.points for part, passed in marked if passed),
+            exercise.points,
+            parts=[(part.name, passed) for part, passed in marked],
+            measured="; ".join(dict.fromkeys(self.measured)),
+            note=self.note,
+            section=exercise.section,
+            assisted=self.assisted,
+            reads=list(dict.fromkeys(self.reads)),
+            answers=self.answers,
+            recorded=sum(part.points for part in recorded),
+        )
+        if not self.failures:
+            return result
+        status, failure = min(self.failures.values(), key=lambda each: each[0] == "not attempted")
+        reread = f'Reread "{exercise.section}", or run `hint("{exercise.id}")`.'
+        return replace(
+            result,
+            status="partly right" if result.score else status,
+            mistake=failure.mistake,
+            tried=failure.tried,
+            got=failure.got,
+            likely=failure.likely,
+            next_step=failure.next_step or reread,
+            cause=failure.cause,
+            missing=failure.missing,
+        )
 
 
-def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status, Wrong] | None:
+class _Marking:
+    def __init__(self, exercise: Exercise, work: Work, assisted: bool, copy: str) -> None:
+        self._exercise, self._assisted, self._copy = exercise, assisted, copy
+        self._notebook = work if isinstance(work, Notebook) else Notebook.here(work)
+        self._stand_ins = {name: lend(each) for name, each in exercise.stand_ins.items()}
+
+    def on(self, seed: int, earlier: _Round) -> _Round:
+        """Try what has not passed: with the student's own earlier work, and then with ours."""
+        if self._assisted:
+            return replace(self._run(seed, earlier, self._stand_ins), assisted=True)
+        own = self._run(seed, earlier, {})
+        if not (own.failures and self._stand_ins):
+            return own
+        helped = self._run(seed, own, self._stand_ins)
+        before, after = (each.result(self._exercise).status for each in (own, helped))
+        if helped.passed == own.passed and not after != before == "not attempted":
+            return own
+        names = ", ".join(f"`{name}`" for name in self._stand_ins)
+        note = (
+            f"Marked with our versions of the earlier work that it may use ({names}). With yours "
+            "it does less well, so run those answer cells and their checks again."
+        )
+        return replace(helped, assisted=True, note=note)
+
+    def _run(self, seed: int, earlier: _Round, stand_ins: dict[str, Any]) -> _Round:
+        exercise, failures = self._exercise, {}
+        entropy = [seed, zlib.crc32(exercise.id.encode())]
+        attempt = Attempt(self._notebook, np.random.default_rng(entropy), self._copy)
+        shared_seed = seed and _derived(seed, "shared") % 2**32  # The notebook can read this one.
+        with quiet_and_repeatable(shared_seed), self._notebook.visit(shared_seed, stand_ins):
+            for index, part in enumerate(exercise.parts):
+                # A question is asked once, or a notebook could give another answer each time.
+                if part.question and index in earlier.failures:
+                    failures[index] = earlier.failures[index]
+                elif index not in earlier.passed:
+                    # A stream for each part, so that its inputs do not depend on the others' fate.
+                    attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
+                    if failure := _run_part(exercise, part, attempt):
+                        failures[index] = failure
+        return replace(
+            earlier,
+            passed=frozenset(range(len(exercise.parts))).difference(failures),
+            failures=failures,
+            measured=attempt.measured or earlier.measured,
+            reads=earlier.reads + attempt.reads,
+            answers=earlier.answers | attempt.answers,
+        )
+
+
+def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> Failure | None:
     status: Status = "wrong"
     try:
         part.test(attempt)
@@ -172,7 +193,7 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> tuple[Status,
     return status, failure
 
 
-def _not_attempted(exercise: Exercise, todo: str) -> tuple[Status, Wrong]:
+def _not_attempted(exercise: Exercise, todo: str) -> Failure:
     next_step = f'{todo} Stuck? Run `hint("{exercise.id}")`.'
     return "not attempted", Wrong("", got="", likely="", next_step=next_step)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-FUNCTIONS = "row_totals pre_activation relu sigmoid softmax dense forward".split()
+FUNCTIONS = ["row_totals", "pre_activation", "relu", "sigmoid", "softmax", "dense", "forward"]
 NONSENSE = f"for name in {FUNCTIONS}:\n    globals()[name] = lambda *a: a[0] * 0.0 - 7"
 IN_FRAMES = """import sys
 def in_frames(name):

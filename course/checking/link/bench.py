@@ -51,6 +51,10 @@ class Bench:
         value = self._namespace[name]
         return [_Kept(value) if by_handle and value is not Ellipsis else value]
 
+    def begin(self, seed: int, stand_ins: Mapping[str, Any]) -> None:
+        self.enter(quiet_and_repeatable, seed)
+        self.enter(substituted, self._namespace, stand_ins)
+
     def enter(self, context: Callable[..., Any], *arguments: Any) -> Any:
         entered = (manager := context(*arguments)).__enter__()
         self._entered.append(manager)

@@ -72,9 +72,10 @@ class Notebook:
             self.run(Bench.leave, BENCH)
 
     @contextlib.contextmanager
-    def visit(self) -> Iterator[None]:
-        """Handles, and what was lent, last until this ends."""
+    def visit(self, seed: int, stand_ins: Mapping[str, Any]) -> Iterator[None]:
+        """Ready the notebook for a check. Handles, and what was lent, last until this ends."""
         try:
+            self.run(Bench.begin, BENCH, seed, stand_ins)
             yield
         finally:
             self._lent = {number: each for number, each in self._lent.items() if each.lasting}

@@ -76,7 +76,7 @@ def _rescales(attempt: Attempt, x: Array) -> None:
     attempt.tried = f"`prepare(x)` on {len(x)} inputs from {x.min():g} to {x.max():g}"
     if close(scaled, x):
         raise NotAttempted("`prepare` still returns its input unchanged. Edit it and run the cell.")
-    if np.unique(scaled).size == 1:
+    if len(set(scaled.flat)) == 1:
         likely = "Every input has become the same number, so the line cannot tell the rows apart."
         raise Wrong("all-the-same", got=f"{brief(scaled.flat[0])} for every input", likely=likely)
     if scaled.size != x.size or not abs(np.corrcoef(scaled.ravel(), x)[0, 1]) > 1 - 1e-6:

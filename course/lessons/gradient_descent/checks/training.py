@@ -165,7 +165,7 @@ def _reads_digits(attempt: Attempt) -> None:
     labels, labels_val = np.split(all_labels, [TRAINING_ROWS])
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
     y = np.eye(10)[labels]
-    network = _train(attempt, start, x, y, epochs=3, batch_size=25, learning_rate=0.2)
+    network = _train(attempt, start, x, y, epochs=3, batch_size=120, learning_rate=0.5)
     accuracy = np.mean(output(network, x_val).argmax(axis=1) == labels_val)
     baseline = np.mean(labels_val == np.bincount(labels).argmax())
     attempt.measured.append(

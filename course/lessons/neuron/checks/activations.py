@@ -12,7 +12,8 @@ SECTION = "Activation functions"
 
 def _inputs(attempt: Attempt) -> Iterator[Array]:
     yield numbers(attempt.rng, 4)
-    yield np.append(numbers(attempt.rng, 4) * 8, [0, 0.5]).reshape(2, 3)
+    # The sigmoid of -9 is small enough for rounding to show, whatever the other numbers are.
+    yield np.append(numbers(attempt.rng, 3) * 8, [-9, 0, 0.5]).reshape(2, 3)
 
 
 def _rectifies(attempt: Attempt) -> None:

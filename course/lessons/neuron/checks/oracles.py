@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from course.numerics.activations import ACTIVATIONS, Array
 
 Layers = Sequence[tuple[NDArray[Any], NDArray[Any]]]
+TENTHS = np.array([*range(2, 10), *range(11, 30)])
 
 
 def numbers(rng: np.random.Generator, *shape: int) -> Array:
     """Tenths from 0.2 to 2.9, about half of them negative. A 0 or a 1 would hide a slip."""
-    sizes = rng.choice(np.setdiff1d(np.arange(2, 30), [10]), shape) / 10
+    sizes = rng.choice(TENTHS, shape) / 10
     signs = rng.permutation(np.resize([1, -1], sizes.size)).reshape(shape)
     return sizes * signs
 
