@@ -2,6 +2,7 @@
 
 import copy
 import json
+import shutil
 
 import nbformat
 import pytest
@@ -184,5 +185,6 @@ def test_a_copy_from_a_real_edition_is_recorded_by_course_check_and_then_marked(
     said = edition.course("check", file)
     assert "4 of 7 points; 3 more depend on your recorded letters" in said and "✗" not in said
     assert "3 of 3 checks pass or are recorded" in said
+    shutil.rmtree(room.root / "submitted")
     room.submit("real", {FILE: file.read_bytes()})
-    assert scores(room.grade(students=["real"]), "real") == FULL | {LETTERS: 1}
+    assert scores(room.grade(), "real") == FULL | {LETTERS: 1}
