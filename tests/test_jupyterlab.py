@@ -57,3 +57,63 @@ def test_a_student_sees_both_cards_moves_a_lab_and_finds_their_progress(jupyterl
     overview = run_cell(page, "progress")
     expect(overview.get_by_role("row", name=MODULE.title)).to_contain_text("1 of")
     expect(page.locator(".jp-DirListing")).not_to_contain_text("source")
+
+
+CELLS = """jupyterapp.shell.currentWidget.content.widgets.map(
+    ({model}) => [model.id, model.type, model.sharedModel.source, model.executionCount])"""
+NOTEBOOK_KEYS = (
+    *"xrmyabvzdd00",
+    *("Shift+M", "Control+Shift+ArrowUp", "Control+z", "Alt+Enter", "Shift+Enter"),
+)
+
+
+def tab_to(page, control):
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        if control.evaluate("control => control === document.activeElement"):
+            return
+    pytest.fail(f"Tab does not reach {control}")
+
+
+def test_a_lab_works_by_keyboard_alone_and_no_key_in_it_edits_the_notebook(jupyterlab):
+    page, server = jupyterlab
+    cells = code_cells(MODULE, RELEASE)
+    open_notebook(page, server, f"{MODULE.id}/{MODULE.id}.ipynb")
+    run_cell(page, cells[0].id)
+    lab = run_cell(page, next(c.id for c in cells if 'lab("learning-rate")' in c.source))
+    sentence, options = lab.get_by_role("status"), lab.get_by_role("radio")
+    expect(sentence).to_contain_text("valley")
+    before = page.evaluate(CELLS)
+
+    lab.focus()
+    tab_to(page, options.first)
+    page.keyboard.press("ArrowUp")
+    expect(options.last).to_be_checked()
+    expect(lab.locator("summary")).to_be_visible()
+    tab_to(page, lab.locator("summary"))
+    page.keyboard.press("Enter")
+    expect(lab.get_by_text("It never gets there")).to_be_visible()
+    tab_to(page, lab.get_by_role("combobox"))
+    page.keyboard.press("r")
+    expect(sentence).to_contain_text("round bowl")
+    page.keyboard.press("ArrowDown")
+    expect(sentence).to_contain_text("on the valley")
+
+    for role in ("radio", "combobox", "slider", "checkbox", "button"):
+        control = lab.locator(".course-lab").get_by_role(role).last
+        control.focus()
+        for key in NOTEBOOK_KEYS:
+            page.keyboard.press(key)
+        expect(control).to_be_focused()
+    lab.locator(".course-lab-picture").click()
+    page.keyboard.press("x")
+    with page.expect_request(
+        lambda request: request.method == "PUT" and "/contents/" in request.url
+    ):
+        page.keyboard.press("ControlOrMeta+s")
+    assert page.evaluate(CELLS) == before
+
+    page.keyboard.press("Escape")
+    expect(lab).to_be_focused()
+    page.keyboard.press("b")
+    page.wait_for_function(f"{CELLS}.length === {len(before) + 1}")

@@ -14,6 +14,7 @@ from IPython import get_ipython
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
+from course.labs.kit.keyboard import keep_keys
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
 from course.labs.kit.live import show_live
 from course.support import markup
@@ -166,7 +167,7 @@ class Panel:
         rows = [widgets.Box(items, layout={"flex_flow": "row wrap"}) for items in (row, actions)]
         box = widgets.VBox([title, _ask(self.lab.prediction), *rows, self.view])
         box.add_class("course-lab")
-        return box
+        return keep_keys(box)
 
 
 def _ask(prediction: Prediction) -> widgets.Widget:
