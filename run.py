@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Set up the course and run it. Needs only Python 3.11 to 3.13.
+"""Set up the course and run it. It uses Python 3.11 to 3.13, and looks for one if this is not.
 
-python3 run.py               install the course if need be, then open it
-python3 run.py setup         only install it
+python3 run.py               open the course; Keras and TensorFlow arrive in the background
+python3 run.py setup         install everything now
 python3 run.py --version     show the version
 python3 run.py COMMAND ...   install it, then run `course COMMAND ...` (try: progress, check 1)
 python3 run.py test [ARGS]   add the test tools, then run pytest (not in a class edition)
@@ -10,22 +10,18 @@ python3 run.py test [ARGS]   add the test tools, then run pytest (not in a class
 
 import sys
 
-# This file keeps to syntax that old Pythons can read, so that they get this message.
-if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-    sys.exit(
-        "This course needs Python 3.11, 3.12 or 3.13, and this is Python "
-        + ".".join(map(str, sys.version_info[:2]))
-        + ".\nInstall one from python.org and name it, for example: python3.13 run.py"
-        + " (on Windows: py -3.13 run.py)"
-    )
+# This file keeps to syntax that old Pythons can read, so that they can find a newer one.
+if sys.version_info < (3, 6):
+    sys.exit("This Python is too old. Run: python3 run.py, with Python 3.11, 3.12 or 3.13.")
 
 import hashlib
 import json
 import os
+import runpy
 import signal
 import subprocess
+import sysconfig
 import tempfile
-import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -36,8 +32,10 @@ IS_EDITION = (ROOT / CONTENTS).exists()
 HOME = Path(os.environ.get("COURSE_HOME") or Path.home() / ".keras-course").expanduser().resolve()
 VENV = (HOME if IS_EDITION else ROOT) / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# It lists a thing only once that is whole, so an install that was cut short is never trusted.
-STAMP = VENV / "installed.txt"
+# PyYAML, which JupyterLab needs, has no wheel for Python 3.11 on Windows on Arm.
+OLDEST, NEWEST = 12 if sysconfig.get_platform() == "win-arm64" else 11, 13
+# These need only the first stage. One that comes to need Keras waits for it then.
+STUDENTS_COMMANDS = ("start", "check", "progress", "reset")
 UNZIP_AGAIN = "Unzip the whole download again, into a new folder, and run run.py there."
 
 
@@ -84,50 +82,62 @@ def copy_edition(files, folder):
         new.rename(folder)
 
 
-def build(project, requirement_files):
-    """Install what has changed. A virtual environment that has moved is broken, so it is remade."""
-    place = digest(os.fsencode(VENV))
-    pins = [digest((project / name).read_bytes()) for name in requirement_files]
-    package = digest((project / "pyproject.toml").read_bytes() + os.fsencode(project))
-    wanted = [place, package] + pins
-    installed = STAMP.read_text().split() if STAMP.exists() and PYTHON.exists() else []
-    if set(wanted) <= set(installed):
-        return
-    if place in installed:
-        print("Bringing " + str(VENV) + " up to date.", flush=True)
-        STAMP.write_text(place)
-    else:
-        print("Installing into " + str(VENV) + ". This takes a few minutes, once.", flush=True)
-        STAMP.unlink(missing_ok=True)
-        installed = []
-        # The base interpreter, because the one running now may be the one about to be cleared.
-        step(
-            [sys._base_executable, "-m", "venv", "--clear", VENV],
-            project,
-            "Could not create .venv. On Debian or Ubuntu, run: sudo apt install python3-venv",
+def suitable_python():
+    """The one that the course is installed with, or else one that uv finds or downloads."""
+    if PYTHON.exists() and (VENV / "course-install" / "installed.json").exists():
+        asking = "import sys; sys.stdout.buffer.write(sys._base_executable.encode())"
+        return subprocess.check_output([str(PYTHON), "-Ic", asking]).decode()
+    needs = "This course needs Python 3.{} to 3.{}, and this is {}.{}."
+    print(needs.format(OLDEST, NEWEST, *sys.version_info) + " Looking for one.", flush=True)
+    tool = runpy.run_path(str(ROOT / "course" / "installing" / "uv_tool.py"))
+    try:
+        uv = tool["Uv"](VENV / "course-install")
+        return uv.find_python(">=3.{},<3.{}".format(OLDEST, NEWEST + 1))
+    except tool["InstallError"] as error:
+        sys.exit(
+            str(error) + "\nInstall Python 3.13 from python.org and name it: python3.13 run.py "
+            "(on Windows: py -3.13 run.py)"
         )
-    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
-    advice = (
-        "The install did not finish; pip's reason is above. It needs the internet, 4 GB of disk "
-        "and a platform that TensorFlow supports. Run the same command again to retry."
-    )
-    if not set(pins) <= set(installed):
-        step(pip + ["--requirement=" + name for name in requirement_files], project, advice)
-    if package not in installed:
-        step(pip + ["--no-deps", "--editable", "."], project, advice)
-    STAMP.write_text("\n".join(wanted))
 
 
-def step(command, folder, advice):
-    if subprocess.call(command, cwd=folder) != 0:
-        sys.exit(advice)
+def install(project, stages):
+    """Install these stages now, and leave any more to the background."""
+    sys.path.insert(0, str(project))
+    from course.installing.computer import without_tensorflow
+    from course.installing.environment import Environment
+    from course.installing.stages import Installer
+    from course.installing.uv_tool import InstallError
+
+    environment = Environment(VENV)
+    installer = Installer(project, environment)
+    if without_tensorflow():
+        print(without_tensorflow(), flush=True)
+        if "tests" in stages:
+            sys.exit("The tests need TensorFlow.")
+    lacked_more = not all(map(installer.has, stages[1:]))
+    try:
+        for stage in stages:
+            installer.install(stage)
+    except InstallError as error:
+        sys.exit(str(error))
+    if lacked_more:
+        print("Compiling the libraries, so that they load quickly.", flush=True)
+        installer.compile(workers=0)
+    environment.resume()
+    if environment.status().state == "running":
+        print("Keras and TensorFlow are arriving in the background. Modules 1 and 2 work now.")
+        sys.stdout.flush()
 
 
-def hand_over(arguments, folder=None):
+def hand_over(command, folder=None):
     # Ctrl+C is for the program that now has the terminal, which shuts down in its own way.
     signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command, cwd=folder)
+
+
+def run_module(arguments, folder=None):
     # Without -P, a download's own course/ would be imported in place of the installed one.
-    return subprocess.call([PYTHON, "-Pm"] + arguments, cwd=folder)
+    return hand_over([PYTHON, "-Pm"] + arguments, folder)
 
 
 def main(arguments):
@@ -137,13 +147,17 @@ def main(arguments):
         return 0
     if not (IS_EDITION or (ROOT / "requirements-dev.txt").exists()):
         sys.exit("Some of the course's files are not beside run.py. " + UNZIP_AGAIN)
+    if not (3, OLDEST) <= sys.version_info[:2] <= (3, NEWEST):
+        return hand_over([suitable_python(), str(ROOT / "run.py")] + arguments)
     if command == "test":
         if IS_EDITION:
             sys.exit("A class edition has no tests. To try your work, run: python3 run.py check 1")
-        build(ROOT, ["requirements.txt", "requirements-dev.txt"])
-        return hand_over(["pytest", "-n", "2", "--dist", "loadgroup"] + arguments[1:], ROOT)
+        install(ROOT, ["first", "rest", "tests"])
+        return run_module(["pytest", "-n", "2", "--dist", "loadgroup"] + arguments[1:], ROOT)
     project = newest_edition() if IS_EDITION else ROOT
     if command == "--version":
+        import tomllib
+
         settings = tomllib.loads((project / "pyproject.toml").read_text(encoding="utf-8"))
         edition = ", edition {edition} for class {class}" if IS_EDITION else ""
         print(
@@ -152,13 +166,13 @@ def main(arguments):
             + edition.format(**contents_of(project) or {})
         )
         return 0
-    build(project, ["requirements.txt"])
+    if not arguments or command.startswith("-"):
+        arguments = ["start"] + arguments
+    install(project, ["first"] if arguments[0] in STUDENTS_COMMANDS else ["first", "rest"])
     if command == "setup":
         print("The course is installed. Open it with: python3 run.py")
         return 0
-    if not arguments or command.startswith("-"):
-        arguments = ["start"] + arguments
-    return hand_over(["course"] + arguments)
+    return run_module(["course"] + arguments)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 
 import argparse
 
-from benchmarks import grading, labs, latency, sweeps
+from benchmarks import first_start, grading, labs, latency, sweeps
 from course.assignments import find_assignment
 from tests.notebooks import ASSIGNMENTS
 
@@ -16,6 +16,7 @@ def _assignments(names):
 
 
 GROUPS = {
+    "first-start": lambda _: first_start.measure(),
     "start-up": lambda _: latency.measure_start_up(),
     "notebooks": lambda names: latency.measure_notebooks(_assignments(names)),
     "labs": labs.measure,

@@ -1,5 +1,6 @@
 """A notebook's cells, and the roles that nbgrader and the course give them."""
 
+import hashlib
 import json
 import re
 from collections import Counter
@@ -69,6 +70,22 @@ def is_evidence(cell: Cell) -> bool:
 def name_of(cell: Cell) -> str:
     """What the gradebook calls the cell. An editor may have given it another notebook id."""
     return str(role_of(cell).get("grade_id") or cell["id"])
+
+
+def has_released_text(cell: Cell) -> bool:
+    """Whether it still fits the checksum that nbgrader released it with.
+
+    This is `nbgrader.utils.compute_checksum`, for where nbgrader is not installed, or not yet.
+    """
+    marks = role_of(cell)
+    try:
+        kinds = marks.get("grade", False), marks.get("solution", False), is_locked(cell)
+        points = [float(marks["points"])] if marks.get("grade") else []
+        parts = [cell["source"], cell["cell_type"], *kinds, marks["grade_id"], *points]
+        content = "".join(map(str, parts)).encode()
+        return bool(hashlib.md5(content, usedforsecurity=False).hexdigest() == marks["checksum"])
+    except (KeyError, ValueError, TypeError):
+        return False
 
 
 def answer_cells(cells: Sequence[Cell]) -> dict[str, str]:

@@ -24,6 +24,7 @@ from course.execution.preparing.repair import Placed
 from course.execution.preparing.updating import newer_cells
 from course.execution.python.names import strings_in
 from course.execution.running.runner import run_job
+from course.installing.stages import wait_for
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def try_notebook(notebook: Path, template: Template) -> Trial:
     saved = read_notebook(notebook.read_bytes())
     prepared = prepare(saved, {}, template, None, newer_cells(saved, template))
     setting = setting_for([template], default_limits([template]))
+    wait_for(setting.modules)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         run = run_job(
             prepared.job,

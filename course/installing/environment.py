@@ -1,13 +1,16 @@
 """The virtual environment that run.py fills: where things are in it, and how far it has got."""
 
+import importlib
 import json
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from course.installing.locks import is_locked
 from course.support.files import write_atomically
@@ -16,6 +19,8 @@ STOPPED = (
     "The install of Keras and TensorFlow was stopped before it finished. "
     "Try again, or run `python3 run.py` again: what has arrived is kept."
 )
+WAITING = "This is waiting for them, and will go on by itself:"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ class Environment:
         """Held by the background install, also while it waits for the network to come back."""
         self._unfinished = self.own / "unfinished.json"
 
+    @property
+    def libraries(self) -> Path:
+        """Its site-packages. The Python that asks may be of another version."""
+        return next(self.folder.glob("Lib/site-*" if os.name == "nt" else "lib/python3*/site-*"))
+
     def status(self) -> InstallStatus:
         """An environment that run.py did not make has no record, and counts as done."""
         if self._recorded().state in ("done", "unavailable"):
@@ -53,13 +63,14 @@ class Environment:
 
     def record(self, status: InstallStatus) -> None:
         if status.state == "done":
-            self._unfinished.unlink(missing_ok=True)
+            _patiently(lambda: self._unfinished.unlink(missing_ok=True))
         else:
-            write_atomically(self._unfinished, json.dumps(asdict(status)).encode())
+            content = json.dumps(asdict(status)).encode()
+            _patiently(lambda: write_atomically(self._unfinished, content))
 
     def _recorded(self) -> InstallStatus:
         try:
-            return InstallStatus(**json.loads(self._unfinished.read_bytes()))
+            return InstallStatus(**json.loads(_patiently(self._unfinished.read_bytes)))
         except FileNotFoundError:
             return InstallStatus("done")
 
@@ -83,3 +94,28 @@ class Environment:
             )
         while worker.poll() is None and self.status().state == "failed":
             time.sleep(0.02)
+
+    def wait(self) -> InstallStatus:
+        """Wait until the install ends, and say so meanwhile. One that failed is tried again."""
+        self.resume()
+        shown = InstallStatus("done")
+        while (status := self.status()).state == "running":
+            if status.sentence != shown.sentence:
+                print("\n" * bool(shown.sentence) + status.sentence)
+            if status != shown:
+                print(f"\r{WAITING} {status.fraction:4.0%}", end="", flush=True)
+            shown = status
+            time.sleep(0.2)
+        if shown.sentence:
+            print(f"\r{WAITING} {'100%. Ready.' if status.state == 'done' else 'stopped.'}")
+        importlib.invalidate_caches()
+        return status
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Windows refuses to replace a file while another process is reading it, and the reverse."""
+    for _ in range(20):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(0.05)
+    return action()

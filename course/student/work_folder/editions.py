@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from course.catalogue import lesson_in
-from course.cells import Cell, is_answer, is_optional, load_notebook, name_of, role_of
+from course.cells import (
+    has_released_text,
+    is_answer,
+    is_optional,
+    load_notebook,
+    name_of,
+    role_of,
+)
 from course.errors import CourseError
 from course.execution.notebooks.recognition import original_of
 from course.execution.notebooks.saved_notebook import read_notebook
@@ -43,7 +50,7 @@ def _from_copy(notebook: Path, original: Path | None) -> Template:
     cells = []
     for cell in stored["cells"]:
         cell.setdefault("metadata", {})
-        if is_answer(cell) and not _is_untouched(cell):
+        if is_answer(cell) and not has_released_text(cell):
             cells.append(cell | {"source": starters.get(name_of(cell), "")})
         # Any other code is treated as the student's own, which it may be.
         elif role_of(cell) or is_optional(cell) or cell["cell_type"] != "code":
@@ -52,16 +59,6 @@ def _from_copy(notebook: Path, original: Path | None) -> Template:
         raise CourseError(f"{notebook} is not an assignment's notebook: it holds no check or test.")
     files = _files_beside(notebook, "\n".join(cell["source"] for cell in stored["cells"]))
     return Template(notebook, cells, stored.get("metadata", {}), files=files)
-
-
-def _is_untouched(cell: Cell) -> bool:
-    from nbformat import from_dict
-    from nbgrader.utils import compute_checksum
-
-    try:
-        return bool(compute_checksum(from_dict(cell)) == role_of(cell)["checksum"])
-    except (KeyError, ValueError, TypeError):
-        return False
 
 
 def _files_beside(notebook: Path, text: str) -> dict[str, bytes]:

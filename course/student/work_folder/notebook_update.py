@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbformat.sign import NotebookNotary
 
-from course.cells import give_ids, is_locked, role_of, text_digest, texts_of
+from course.cells import give_ids, has_released_text, is_locked, text_digest, texts_of
 from course.copy_number import copy_in
 from course.errors import CourseError
 from course.execution.notebooks.own_copy import misfits
@@ -109,15 +109,8 @@ def is_another_edition(content: bytes, originals: Iterable[Path]) -> bool:
         )
     locked = filter(is_locked, _read(content).cells)
     strangers = [cell for cell in locked if text_digest(cell.source) not in known]
-    if not strangers:
-        return False
-    from nbgrader.utils import compute_checksum
-
     # A student's edit does not match the checksum that the cell was released with.
-    try:
-        return any(compute_checksum(cell) == role_of(cell).get("checksum") for cell in strangers)
-    except (KeyError, ValueError, TypeError):
-        return False
+    return any(map(has_released_text, strangers))
 
 
 def _read(content: bytes) -> nbformat.NotebookNode:
