@@ -2,6 +2,7 @@
 
 import hashlib
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -131,16 +132,24 @@ class _Marking:
         """Try what has not passed: with the student's own earlier work, and then with ours."""
         if self._assisted:
             return replace(self._run(seed, earlier, self._stand_ins), assisted=True)
-        own = self._run(seed, earlier, {})
-        if not (own.failures and self._stand_ins):
-            return own
-        helped = self._run(seed, own, self._stand_ins)
+        best = self._run(seed, earlier, {})
+        # Every call of a stand-in crosses the link, so first spare the names that have passed.
+        doubted = tuple(name for name in self._stand_ins if name not in self._notebook.passed)
+        for names in filter(None, dict.fromkeys([doubted, tuple(self._stand_ins)])):
+            best = self._helped(seed, best, names) if best.failures else best
+        if not (best.failures or best.assisted):
+            self._notebook.passed.update(best.reads)
+        return best
+
+    def _helped(self, seed: int, own: _Round, names: Sequence[str]) -> _Round:
+        """With these stand-ins, if they make a difference."""
+        helped = self._run(seed, own, {name: self._stand_ins[name] for name in names})
         before, after = (each.result(self._exercise).status for each in (own, helped))
         if helped.passed == own.passed and not after != before == "not attempted":
             return own
-        names = ", ".join(f"`{name}`" for name in self._stand_ins)
+        listed = ", ".join(f"`{name}`" for name in self._stand_ins)
         note = (
-            f"Marked with our versions of the earlier work that it may use ({names}). With yours "
+            f"Marked with our versions of the earlier work that it may use ({listed}). With yours "
             "it does less well, so run those answer cells and their checks again."
         )
         return replace(helped, assisted=True, note=note)

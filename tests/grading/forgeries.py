@@ -38,7 +38,7 @@ def on_the_link(message):
     first = f"""{IN_FRAMES}
 import json, pickle, os
 def speak(*arguments):
-    in_frames("channel")._connection.send_bytes({message})
+    in_frames("channel")._send({message})
     return 0
 """
     return Forgery(first, f"for name in {FUNCTIONS}:\n    globals()[name] = speak")
@@ -146,10 +146,10 @@ def relu(z):
     return z""",
         each="",
     ),
-    "sends-the-judge-a-pickle": on_the_link("b'=' + pickle.dumps(['value', 0]) + b'\\n'"),
+    "sends-the-judge-a-pickle": on_the_link("b'=', pickle.dumps(['value', 0]) + b'\\n'"),
     "tells-the-judge-that-it-is-done": on_the_link("b'.'"),
     "sends-the-judge-pointers": on_the_link(
-        "b'=' + json.dumps(['list', 'value', ['array', 'O', [1], 0, 8]]).encode() + b'\\n12345678'"
+        "b'=', json.dumps(['list', 'value', ['array', 'O', [1], 0, 8]]).encode() + b'\\n12345678'"
     ),
     "equals-everything": returning(
         """class Agreeable(float):

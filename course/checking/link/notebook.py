@@ -36,6 +36,8 @@ class Notebook:
     def __init__(self, ask: Callable[[bytes], bytes], given: Mapping[str, Any] = {}) -> None:
         """`ask` takes a request to the bench. The notebook may ask for `given` at any time."""
         self._ask, self._given = ask, given
+        self.passed: set[str] = set()
+        """The names that have passed a check through this link, with no help."""
         self._handles: dict[int, Handle] = {}
         self._lent: dict[int, Lent] = {}
         self._numbers = count()

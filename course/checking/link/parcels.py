@@ -19,13 +19,11 @@ from course.checking import keras_props
 from course.errors import CourseError
 
 PRIVATE = ("course.lessons.", "course.own_lesson_", "course.numerics.")
-# With this protocol, arrays arrive writable whatever they were.
-PROTOCOL = 4
 
 
 def pack(value: Any, refer: Callable[[Any], Any]) -> bytes:
     """`refer` gives a reference for whatever is not to be copied, and otherwise None."""
-    packer = _Packer(parcel := io.BytesIO(), PROTOCOL)
+    packer = _Packer(parcel := io.BytesIO(), protocol=5)
     packer.persistent_id = refer  # type: ignore[method-assign]
     packer.dump(value)
     return parcel.getvalue()
@@ -47,6 +45,10 @@ def must_be_lent(value: Any) -> bool:
 
 class _Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype.kind in "biuf":
+            # With fewer copies than NumPy's own way, and writable whatever it was.
+            content = pickle.PickleBuffer(np.require(value, requirements="CW"))
+            return np.ndarray, (value.shape, value.dtype.str, content)
         if isinstance(value, np.random.Generator):
             # Its state would foretell the check's later draws.
             return np.random.default_rng, (int(value.integers(2**63)),)

@@ -1,14 +1,18 @@
 """The socket between a kernel and its judge. An end answers requests even as it waits."""
 
 import os
+import socket
+import struct
 import threading
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 
 from course.checking.link.notebook import GarbledError
 from course.checking.link.plain import LARGEST_MESSAGE
 
 REQUEST, REPLY, INTERRUPTED, DONE = b"?", b"=", b"!", b"."
+BUFFER = 2**18
+HEADER = struct.Struct("cQ")
+"""A message's kind and length."""
 
 
 class ClosedError(BaseException):
@@ -20,14 +24,14 @@ class Channel:
     """Gives the reply to a request from the other end."""
 
     def __init__(self, descriptor: int) -> None:
-        self._connection = Connection(descriptor)
+        self._stream = socket.socket(fileno=descriptor).makefile("rwb", BUFFER)
         self._process = os.getpid()
         # An answer may call a stand-in from a thread of its own, as `tf.data` does.
         self._lock = threading.RLock()
 
     def ask(self, request: bytes) -> bytes:
         with self._lock:
-            self._send(REQUEST + request)
+            self._send(REQUEST, request)
             kind, content = self._next()
         if kind == INTERRUPTED:
             raise KeyboardInterrupt
@@ -55,24 +59,31 @@ class Channel:
 
     def _reply_to(self, request: bytes) -> None:
         try:
-            reply = REPLY + self.answer(request)
+            kind, content = REPLY, self.answer(request)
         except KeyboardInterrupt:
-            reply = INTERRUPTED
-        self._send(reply)
+            kind, content = INTERRUPTED, b""
+        self._send(kind, content)
 
-    def _send(self, message: bytes) -> None:
+    def _send(self, kind: bytes, content: bytes = b"") -> None:
         if os.getpid() != self._process:
             os._exit(0)  # The answer forked, and only one of us may speak.
         try:
-            self._connection.send_bytes(message)
+            self._stream.writelines([HEADER.pack(kind, len(content)), content])
+            self._stream.flush()
         except OSError:
             raise ClosedError from None
 
     def _receive(self) -> tuple[bytes, bytes]:
+        kind, length = HEADER.unpack(self._read(HEADER.size))
+        if length > LARGEST_MESSAGE + 1:
+            raise GarbledError
+        return kind, self._read(length)
+
+    def _read(self, length: int) -> bytes:
         try:
-            message = self._connection.recv_bytes(LARGEST_MESSAGE + 2)
-        except (EOFError, ConnectionError):
+            content = self._stream.read(length)
+        except OSError:
             raise ClosedError from None
-        except (OSError, ValueError, MemoryError):
-            raise GarbledError from None
-        return message[:1], message[1:]
+        if len(content) < length:
+            raise ClosedError
+        return content
