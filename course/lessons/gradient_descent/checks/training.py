@@ -160,12 +160,12 @@ def _updates_in_fresh_batches(attempt: Attempt) -> None:
 
 def _reads_digits(attempt: Attempt) -> None:
     _returns_a_network(attempt)
-    pixels, all_labels = small_digits("train")
+    pixels, all_labels = small_digits("train", np.float32)  # Half as much to send.
     x, x_val = np.split(pixels, [TRAINING_ROWS])
     labels, labels_val = np.split(all_labels, [TRAINING_ROWS])
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
     y = np.eye(10)[labels]
-    network = _train(attempt, start, x, y, epochs=3, batch_size=120, learning_rate=0.5)
+    network = _train(attempt, start, x, y, epochs=3, batch_size=200, learning_rate=0.6)
     accuracy = np.mean(output(network, x_val).argmax(axis=1) == labels_val)
     baseline = np.mean(labels_val == np.bincount(labels).argmax())
     attempt.measured.append(
