@@ -61,7 +61,8 @@ def hand_in(room, work):
     answer(notebook_in(work), SOLVED | {ESSAY: "Because."})
     shutil.copytree(work / NAME, room.folder("right"))
     shutil.copytree(work / NAME, room.folder("edited"))
-    answer(notebook_in(room.folder("edited").parent), {f"{BY_HAND}-answer": "total_output = 3"})
+    wrong = "print('Key:', 'below + above,\\n' in open('lesson.py').read())\ntotal_output = 3"
+    answer(notebook_in(room.folder("edited").parent), {f"{BY_HAND}-answer": wrong})
     replace_in(room.folder("edited") / "lesson.py", "slope * below + above,", "above,")
 
 
@@ -83,6 +84,8 @@ def test_from_the_release_to_the_report(room, tmp_path):
 
     room.course("grade", NAME)
     assert marks(room) == {"right": "3", "edited": "2"}
+    graded = notebook_in(room.folder("edited", "autograded").parent).read_text("utf-8")
+    assert "Key: False" in graded
     with room.gradebook() as gradebook:
         for student in ("right", "edited"):
             grade = gradebook.find_grade(ESSAY, NAME, NAME, student)
