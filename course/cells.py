@@ -14,6 +14,7 @@ from course.support.digests import digest_of
 
 Cell = dict[str, Any]
 OPTIONAL_TAGS = {"demo", "lab", "evidence"}
+STAND_IN_CALL = re.compile(r"""\bstand_in\(\s*["']([\w-]+)["']\s*,\s*["'](\w+)["']""")
 CHECK_CALL = re.compile(
     r"""\s*(?:import course\s+)?course\.check\(["']([\w-]+)["']"""
     r"(?:,\s*points\s*=\s*(?P<points>\d{1,9}(?:\.\d*)?(?:e[+-]?\d\d?)?))?"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from course.assignments import Assignment
 from course.catalogue import BUILT_IN, built_in_lessons, lesson_in, lessons_of
+from course.cells import STAND_IN_CALL
 from course.execution.fingerprint import PACKAGE
 from course.lesson import Lesson
 from course.publishing.audit import audit
@@ -25,7 +26,6 @@ ENGINE = (
     *("lessons/__init__.py", "lessons/moved_names.toml"),
     "student/work_folder/jupyter/**/*.json",
 )
-STAND_IN_CALL = re.compile(r"""\bstand_in\(\s*["']([\w-]+)["']\s*,\s*["'](\w+)["']""")
 
 
 def package_for(

@@ -25,7 +25,22 @@ VALUES = st.recursive(
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.dictionaries(st.integers(), inner),
     max_leaves=6,
 )
-WORDS = st.sampled_from("list dict array objects scalar bytes table series kept O f8 V8".split())
+WORDS = st.sampled_from(
+    [
+        "list",
+        "dict",
+        "array",
+        "objects",
+        "scalar",
+        "bytes",
+        "table",
+        "series",
+        "kept",
+        "O",
+        "f8",
+        "V8",
+    ]
+)
 NODES = st.recursive(WORDS | st.integers(-2, 9), lambda inner: st.lists(inner, max_size=5))
 
 

@@ -1,13 +1,21 @@
 """A notebook as it was handed out, against which submissions are repaired and marked."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from course.catalogue import LESSON_FILE, lesson_in, lessons_for, unknown_exercise
-from course.cells import CHECK_CALL, Cell, is_check, is_optional, is_test, load_notebook, name_of
+from course.cells import (
+    CHECK_CALL,
+    STAND_IN_CALL,
+    Cell,
+    is_check,
+    is_optional,
+    is_test,
+    load_notebook,
+    name_of,
+)
 from course.checking import Exercise
 from course.errors import CourseError
 from course.execution.job import Limits, Setting
@@ -17,7 +25,6 @@ from course.execution.python.names import imports_in, siblings_imported_in
 from course.lesson import Lesson
 
 LITTER = {"__pycache__", ".ipynb_checkpoints", ".DS_Store"}
-STAND_IN_CALL = re.compile(r"""course\.stand_in\(\s*["']([\w-]+)["'],\s*["'](\w+)["']""")
 
 
 @dataclass
