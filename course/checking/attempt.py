@@ -1,12 +1,15 @@
 """A check's view of the student's work."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from course.checking.diagnoses.dropped import dropped_in
+from course.checking.diagnoses.results import MOST_PLACES, is_rounded, near_misses
 from course.checking.link import bench
 from course.checking.link.notebook import BENCH, NAMESPACE, Notebook
 from course.checking.values import brief, close, to_array, to_number
@@ -38,6 +41,11 @@ class Attempt:
         self.measured: list[str] = []
         """Figures worth showing on the card whatever the verdict, such as an accuracy."""
         self.reads: list[str] = []
+        self.dropped: dict[str, str] = {}
+        """For each function called, its line that drops a result, if it has one."""
+        self.called = ""
+        """The function that was called last."""
+        self._returned: Sequence[Any] = ()
         self._shared: dict[str, Any] = {}
 
     def value(self, name: str, *, by_handle: bool = False) -> Any:
@@ -66,7 +74,12 @@ class Attempt:
         shown = ", ".join(f"{label}={brief(value)}" for label, value in arguments.items())
         self.tried = f"`{name}({shown})`"
         self._require_callable(name, function, arguments)
+        # Asked before there is a verdict, so that the question tells the notebook nothing.
+        if name not in self.dropped:
+            self.dropped[name] = str(self.run(dropped_in, function))
+        self.called = name
         result = function(*arguments.values())
+        self._returned = result if isinstance(result, tuple | list) else ()
         if result is None:
             raise Wrong(
                 "no-return",
@@ -108,18 +121,23 @@ class Attempt:
         otherwise: str = "",
         rtol: float = 1e-4,
         atol: float = 1e-6,
+        places: int = 4,
     ) -> None:
         """Return if `got` is `expected`; else raise with the first known mistake that fits.
 
-        A column of shape (n, 1) is accepted where a flat (n,) is expected.
+        A column of shape (n, 1) is accepted where a flat (n,) is expected, and so is the right
+        value rounded to `places` decimal places or more. `otherwise` is advice for when no mistake
+        fits, so it should not state a cause.
         """
         array, expected = to_array(got), np.asarray(expected, dtype=float)
         if expected.ndim == 1 and array.shape == (len(expected), 1):
             array = array[:, 0]
         if close(array, expected, rtol, atol):
             return
+        if any(is_rounded(array, expected, each) for each in range(places, MOST_PLACES)):
+            return
         shown = _difference(array, expected)
-        for mistake in mistakes:
+        for mistake in chain(mistakes, near_misses(array, expected, self._returned)):
             if close(array, mistake.value, rtol, atol):
                 raise Wrong(mistake.id, got=shown, likely=mistake.likely)
         if array.shape != expected.shape and not array.size == expected.size == 1:
@@ -136,13 +154,12 @@ class Attempt:
                 likely="The result holds `nan` or `inf`. The usual sources are a division by "
                 "zero, the logarithm of zero, and `exp` of a large number.",
             )
-        raise Wrong(
-            "wrong-value",
-            got=shown,
-            likely=otherwise
-            or "This matches no slip that the check knows. Work the input through by hand, and "
-            "print each step of your code to see where the two part.",
+        advice = otherwise or (
+            "Work the input through by hand, and print each step of your code to see where the two "
+            "part."
         )
+        likely = f"This matches no slip that the check knows. {advice}"
+        raise Wrong("wrong-value", got=shown, likely=likely)
 
     def once(self, key: str, work: Callable[[], T]) -> T:
         """Do costly work, such as training, once for all the parts that need it."""

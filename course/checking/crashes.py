@@ -7,157 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from course.checking.diagnoses.clues import Clues, clues_to
+from course.checking.diagnoses.messages import COMMON_ERRORS
+from course.checking.diagnoses.names import misnamed, undefined
 from course.checking.verdicts import KnownError, Wrong
 
 UNKNOWN_CRASH = KnownError(
-    "crashed", "", "Your code stopped on that line. Print the values and shapes that it uses."
+    "crashed",
+    "",
+    "Your code stopped on that line, for a reason that the check does not know. Read the error's "
+    "message, and print the values and shapes that the line uses.",
 )
 UNUSABLE = KnownError(
     "unusable",
     "",
-    "The check could not use your answer. Compare its type and shape with the task's.",
-)
-COMMON_ERRORS = (
-    KnownError(
-        "pasted-minus",
-        r"invalid character .*U\+(2212|201[0-5])",
-        "That minus sign was pasted from text, and Python does not know it. Type `-` in its place.",
-    ),
-    KnownError(
-        "pasted-quotes",
-        r"invalid character .*U\+(201[89A-F]|00B4|00[AB]B)",
-        'Those curly quotes were pasted from text. Delete them and type straight ones: `"`.',
-    ),
-    KnownError(
-        "pasted-space",
-        r"invalid non-printable character",
-        "The line holds an invisible character, pasted from text. Delete the line and type it.",
-    ),
-    KnownError(
-        "pasted-character",
-        r"^SyntaxError: invalid character",
-        "That sign was pasted from text, and Python does not know it. Type `*` to multiply, `/` to "
-        "divide, `**` for a power and `...` for dots.",
-    ),
-    KnownError(
-        "unclosed-bracket",
-        r"^SyntaxError: '.' was never closed",
-        "A bracket opens on that line and is never closed. Add the closing one.",
-    ),
-    KnownError(
-        "unmatched-bracket",
-        r"^SyntaxError: (unmatched|closing parenthesis)",
-        "A closing bracket on that line has no opening one of its kind. Pair them up.",
-    ),
-    KnownError(
-        "unclosed-quote",
-        r"^SyntaxError: unterminated",
-        "A quote opens on that line and is never closed. Put the same kind at both ends.",
-    ),
-    KnownError(
-        "indentation",
-        r"^(Indentation|Tab)Error",
-        "The spaces at the start of that line do not fit. Indent the lines inside a `def`, `if` or "
-        "`for` by four spaces more than it, and no others.",
-    ),
-    KnownError(
-        "syntax-error",
-        r"^SyntaxError",
-        "Python cannot read that line. Look for a missing colon, comma or operator, and for words "
-        "or units that need a `#` before them.",
-    ),
-    KnownError(
-        "old-keras-import",
-        r"^(Import|ModuleNotFound)Error: (No module named|cannot import name .* from) "
-        r"'(tensorflow\.)?keras[.']",
-        "Keras 3 has nothing by that name: such imports usually come from tutorials for Keras 2. "
-        "Delete the line, and use what the lesson imports.",
-    ),
-    KnownError(
-        "missing-module",
-        r"^ModuleNotFoundError",
-        "Python cannot find that module. If it is a file of your own, paste its code into the "
-        "notebook in place of the import. Otherwise check the spelling: marking has only the "
-        "course's packages.",
-    ),
-    KnownError(
-        "missing-file",
-        r"^FileNotFoundError",
-        "That file is not there. Marking sees only what is handed in, so put what you need from "
-        "the file into the notebook.",
-    ),
-    KnownError(
-        "asks-for-input",
-        r"^(EOFError: EOF when reading a line|StdinNotImplementedError)",
-        "Nobody is there to answer `input()` when the notebook is marked. Write the value in.",
-    ),
-    KnownError(
-        "scalar-if",
-        r"truth value of an? (array|Series)",
-        "`if`, `and`, `or` and the built-in `max` need one true-or-false value, but they were "
-        "given a whole array. Use a NumPy function that works element by element.",
-    ),
-    KnownError(
-        "scalar-function",
-        r"only (0-dimensional|length-1|size-1) arrays can be converted",
-        "Something here takes one number at a time, as `float` and the `math` functions do, but "
-        "it was given an array. NumPy's functions work on whole arrays.",
-    ),
-    KnownError(
-        "matmul-shapes",
-        r"matmul: Input operand|shapes .* not aligned",
-        "In a matrix product the left side needs as many columns as the right side has rows. "
-        "Write down both shapes, then check the order and any transpose.",
-    ),
-    KnownError(
-        "broadcast-shapes",
-        r"could not be broadcast|non-broadcastable",
-        "`+`, `-`, `*` and `/` work element by element, and these two shapes do not line up. "
-        "Print both shapes. If you meant a matrix product, that is `@`.",
-    ),
-    KnownError(
-        "caret-for-power",
-        r"bitwise_xor|unsupported operand type\(s\) for \^",
-        "In Python `^` is not a power. Use `**`.",
-    ),
-    KnownError(
-        "shape-without-comma",
-        r"Cannot convert '\d+' to a shape",
-        "A shape is a tuple. Brackets alone do not make one: a single size needs a comma after it.",
-    ),
-    KnownError(
-        "old-lr-argument",
-        r"not recognized: \{'lr'",
-        "`lr=` comes from old tutorials. Keras 3 calls it `learning_rate=`.",
-    ),
-    KnownError(
-        "metrics-not-a-list",
-        r"Expected `metrics` argument to be a list",
-        "`metrics` takes a list, even for a single metric.",
-    ),
-    KnownError(
-        "left-blank",
-        r"[Ee]llipsis",
-        "A `...` from the starter code is still there, in this cell or in one that it uses.",
-    ),
-    KnownError(
-        "no-such-attribute",
-        r"^AttributeError",
-        "The value before the dot has nothing by that name. Check the spelling, and print the "
-        "value's `type`: it may not be what you expect.",
-    ),
-    KnownError(
-        "not-callable",
-        r"object is not callable",
-        "Round brackets follow something that is not a function. Either a `*` is missing, or a "
-        "function's name has been reused for a value: rename it, and rerun the function's cell.",
-    ),
-    KnownError(
-        "undefined-name",
-        r"^(NameError|UnboundLocalError)",
-        "That name has no value here. Check its spelling, and that the cell that defines it has "
-        "run since the kernel last started.",
-    ),
+    "The check could not use your answer, and does not know why. Compare its type and shape with "
+    "the task's.",
 )
 
 
@@ -168,6 +33,7 @@ class Place:
     line: int
     function: str
     text: str
+    clues: Clues = Clues()
 
     @property
     def quoted(self) -> str:
@@ -188,12 +54,12 @@ class ErrorElsewhere(Exception):
 
 def students_line(error: BaseException, namespace: dict[str, Any]) -> Place | None:
     """Where the student's own code last was when `error` arose, if it was running."""
-    place = None
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is namespace:
-            text = linecache.getline(frame.f_code.co_filename, number).strip()
-            place = Place(number, frame.f_code.co_name, text)
-    return place
+    steps = traceback.walk_tb(error.__traceback__)
+    if not (own := [(frame, line) for frame, line in steps if frame.f_globals is namespace]):
+        return None
+    frame, number = own[-1]
+    text = linecache.getline(frame.f_code.co_filename, number).strip()
+    return Place(number, frame.f_code.co_name, text, clues_to(error, frame, number))
 
 
 def explain(error: BaseException, place: Place | None, known: Sequence[KnownError]) -> Wrong:
@@ -203,15 +69,31 @@ def explain(error: BaseException, place: Place | None, known: Sequence[KnownErro
         got += f"\nat line {place.line}, in `{place.function}`{place.quoted}"
         # The message may quote the inputs, which the student's own line cannot.
         cause = f"{type(error).__name__[:40]} at line {place.line} of your cell{place.quoted}"
-    slip = recognise(error, known) or (UNKNOWN_CRASH if place else UNUSABLE)
+    slip = recognise(error, place.clues if place else Clues(), known)
+    slip = slip or (UNKNOWN_CRASH if place else UNUSABLE)
     return Wrong(slip.id, got=got, likely=slip.likely, cause=cause, missing=missing_in(error))
 
 
-def recognise(error: BaseException, known: Sequence[KnownError] = ()) -> KnownError | None:
-    """The first known slip that gives this error."""
-    message = _message(error)
-    slips = (*known, *COMMON_ERRORS)
-    return next((slip for slip in slips if re.search(slip.pattern, message, re.DOTALL)), None)
+def recognise(
+    error: BaseException, clues: Clues, known: Sequence[KnownError] = ()
+) -> KnownError | None:
+    """The slip that gives this error.
+
+    An error that shows a name to be at fault needs no guess. Otherwise an exercise's own `known`
+    errors come before the general ones.
+    """
+    message = _message(error).split("Arguments received by")[0]
+
+    def first_of(slips: Sequence[KnownError]) -> KnownError | None:
+        fitting = (slip for slip in slips if re.search(slip.pattern, message, re.DOTALL))
+        return next((slip for slip in fitting if re.search(slip.code, clues.statement)), None)
+
+    return (
+        misnamed(message, clues)
+        or first_of(known)
+        or undefined(message, clues)
+        or first_of(COMMON_ERRORS)
+    )
 
 
 def summary_of(error: BaseException) -> str:

@@ -2,16 +2,20 @@
 
 import re
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from types import FrameType
 
-from course.checking.crashes import UNKNOWN_CRASH, missing_in, recognise, summary_of
+from course.checking.crashes import UNKNOWN_CRASH, missing_in, recognise, students_line, summary_of
+from course.checking.diagnoses.clues import Clues
 from course.checking.result import Result
 from course.checking.verdicts import KnownError
 
 UNQUOTED_LETTER = KnownError(
     "letter-without-quotes",
-    r"\w+\s*=\s*[(\[]?\s*([a-hA-H])\s*[)\]]?\s*(?:[#;].*)?$",
-    'An option\'s letter needs quotes, as in `"a"`. Without them Python looks for a variable.',
+    r"(?:^|;\s*)\w+\s*=\s*[(\[]?\s*([a-hA-H])\s*[)\]]?\s*(?:[#;].*)?$",
+    "Python looked for a variable of that name, and there is none. If it is an option's letter, it "
+    'needs quotes, as in `"a"`.',
 )
 LONGEST_LINE = 200
 
@@ -29,7 +33,9 @@ class Failure:
 def diagnose(error: BaseException, source: str, line: int) -> Failure:
     """Explain the error that stopped a cell at `line`."""
     text = "".join(source.split("\n")[line - 1 : line]).strip()[:LONGEST_LINE]
-    slip = recognise(error) or UNKNOWN_CRASH
+    cell = next(_cell_frames(error), None)
+    place = students_line(error, cell[0].f_globals) if cell else None
+    slip = recognise(error, place.clues if place else Clues(text)) or UNKNOWN_CRASH
     letter = re.search(UNQUOTED_LETTER.pattern, text)
     if letter and isinstance(error, NameError) and error.name == letter[1]:
         slip = UNQUOTED_LETTER
@@ -39,8 +45,7 @@ def diagnose(error: BaseException, source: str, line: int) -> Failure:
 
 def line_in_cell(error: BaseException) -> int | None:
     """The line of the cell itself that was being read or run."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = (number for frame, number in frames if frame.f_code.co_name == "<module>")
+    lines = (number for _, number in _cell_frames(error))
     return next(lines, error.lineno if isinstance(error, SyntaxError) else None)
 
 
@@ -63,3 +68,8 @@ def beside(result: Result, failure: Failure) -> Result:
     """The result of an answer that stands although another line of its cell failed."""
     error = failure.got.replace("\n", ", ")
     return result.with_note(f"Another line failed. {error}. {failure.likely}")
+
+
+def _cell_frames(error: BaseException) -> Iterator[tuple[FrameType, int]]:
+    steps = traceback.walk_tb(error.__traceback__)
+    return (step for step in steps if step[0].f_code.co_name == "<module>")

@@ -10,6 +10,7 @@ import numpy as np
 
 from course.checking.attempt import Attempt
 from course.checking.crashes import ErrorElsewhere, explain
+from course.checking.diagnoses.dropped import with_dropped
 from course.checking.exercise import Exercise, Part
 from course.checking.link.bench import quiet_and_repeatable
 from course.checking.link.notebook import Notebook, lend
@@ -181,6 +182,7 @@ class _Marking:
 
 def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> Failure | None:
     status: Status = "wrong"
+    attempt.called = ""
     try:
         part.test(attempt)
     except NotAttempted as blank:
@@ -199,6 +201,8 @@ def _run_part(exercise: Exercise, part: Part, attempt: Attempt) -> Failure | Non
     else:
         return None
     failure.tried = failure.tried or attempt.tried
+    if line := attempt.dropped.get(attempt.called):
+        failure = with_dropped(failure, line)
     return status, failure
 
 

@@ -56,3 +56,5 @@ class KnownError:
     id: str
     pattern: str
     likely: str
+    code: str = ""
+    """A regular expression that the failed statement must match too, as `ast.unparse` writes it."""

@@ -6,10 +6,13 @@ from typing import Any
 
 from IPython import get_ipython
 
+from course.checking.card import show
+from course.checking.diagnoses.overwritten import put_back
 from course.checking.failed_cells import Failure, beside, caused_by, diagnose, line_in_cell
 from course.checking.result import Result
 from course.execution.python.names import names_in, names_of
 from course.execution.python.statements import blank_top, statements_in
+from course.support import markup
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ _bound_by: dict[str, str | None] = {}
 def watch_cells() -> None:
     if shell := get_ipython():
         shell.events.register("post_run_cell", _note)
+        for event in ("pre_execute", "post_execute"):
+            shell.events.register(event, _mend_libraries)
         _note(shell.last_execution_result)
 
 
@@ -50,6 +55,15 @@ def with_cell_errors(judge: Callable[[], Result], namespace: dict[str, Any]) -> 
     # A failed copy that left the answer as it was has no bearing on it.
     own = [cell for key, cell in failed.items() if key not in unreached]
     return beside(result, own[0].failure) if own else result
+
+
+def _mend_libraries() -> None:
+    for name in put_back():
+        text = (
+            f"`{name}` is a function, and `{name} = ...` replaced it without calling it. It has "
+            f"been put back. Write `{name}(...)`, with the value between the brackets."
+        )
+        show(markup.note_bundle(text, markup.ORANGE))
 
 
 def _note(run: Any) -> None:

@@ -145,8 +145,9 @@ def quiet_and_repeatable(seed: int) -> Iterator[None]:
     Keras draws its initial weights' seeds from `random`, so this covers new models too.
     """
     python_state, numpy_state = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed)
+    # Not through their `seed` functions, which a notebook may have given a number in their place.
+    random.setstate(random.Random(seed).getstate())
+    np.random.set_state(np.random.RandomState(seed).get_state())
     try:
         with (
             contextlib.redirect_stdout(_Discard()),

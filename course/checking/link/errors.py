@@ -4,6 +4,7 @@ from dataclasses import astuple
 from typing import Any
 
 from course.checking.crashes import ErrorElsewhere, Place, missing_in, text_of
+from course.checking.diagnoses.clues import LONGEST_STATEMENT, Clues
 
 # What a check or an answer may want to catch. A `StopIteration` would cut a check's loop short.
 CAUGHT = (AttributeError, IndexError, KeyError, NotImplementedError, OverflowError, TypeError)
@@ -28,6 +29,7 @@ def rebuild(name: str, kind: str, text: str, missing: str, place: Any, verdict: 
     error: ErrorElsewhere = type(name, bases, {})(str(text)[:LONGEST_TEXT])
     error.missing, error.verdict = str(missing), verdict
     if place:
-        line, function, source = place
-        error.place = Place(int(line), str(function), str(source))
+        line, function, source, clues = place
+        clues = Clues(*(str(each)[:LONGEST_STATEMENT] for each in clues))
+        error.place = Place(int(line), str(function), str(source), clues)
     return error

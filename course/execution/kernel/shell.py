@@ -12,6 +12,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from course.checking.diagnoses.overwritten import put_back
 from course.checking.failed_cells import diagnose, line_in_cell
 from course.execution.job import CELL_PICTURES, CELL_TEXT, OUTPUT_CUT
 from course.execution.python.statements import (
@@ -111,6 +112,8 @@ class Shell(InteractiveShell):
             displayhook_class=_LastValue,
             colors="nocolor",
         )
+        for event in ("pre_execute", "post_execute"):
+            shell.events.register(event, put_back)
         return shell
 
     def run_statements(self, source: str, by_student: bool = False) -> dict[str, Any]:
