@@ -56,6 +56,8 @@ def _headline(result: Result) -> str:
         points = f"{_points(result.points)} to be marked"
     elif result.recorded:
         points += f", with {round(result.recorded, 2):g} to be marked"
+    if result.status == "not attempted" and result.measured:
+        return f"{LOOKS[result.status][0]} {result.title}: measured, but not marked"
     return f"{LOOKS[result.status][0]} {result.title}: {result.status}, {points}"
 
 

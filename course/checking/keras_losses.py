@@ -42,7 +42,9 @@ def loss_name(model: Any, rng: np.random.Generator) -> str:
     for labels, known in ((_ONE_HOT, dense), (_IDS, sparse)):
         try:
             value = loss_value(model, labels, scores)
-        except Exception:
+        except Exception as error:
+            if "Could not interpret" in str(error):
+                raise  # Keras looks a loss's name up only when it is first used.
             continue  # It takes the other form of label.
         values = {name: float(loss(labels, scores)) for name, loss in known.items()}
         nearest = min(values, key=lambda name: abs(values[name] - value))

@@ -1,6 +1,7 @@
 """A student's own pictures: a folder or zip, with a CSV of filename, label, caption and split."""
 
 import posixpath
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
@@ -20,6 +21,7 @@ MAX_PICTURES = 10_000
 MAX_CAPTION_WORDS = 40
 HELD_OUT_SHARE = 0.15
 PROBLEMS_SHOWN = 10
+FROM_OUTSIDE = re.compile(r"/|~/|\.\./|[A-Za-z]:/|file:/")
 SPLIT_SPELLINGS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["validation", "valid", "val", "dev"], "validation"),
@@ -39,7 +41,7 @@ class Entry:
 
 
 class Finder:
-    """Finds the file that a row means: by its path from the table, or by the end of its path."""
+    """Finds the file that a row means: by its path from the table, its end, or its full path."""
 
     def __init__(self, files: Mapping[str, File], table_name: str) -> None:
         self._files = files
@@ -55,6 +57,11 @@ class Finder:
         if exact := self._files.get(posixpath.join(self._folder, path)):
             return exact
         found = self._by_ending.get(_key(path), [])
+        if not found and FROM_OUTSIDE.match(path) and not (found := self._ending(path)):
+            raise CourseError(
+                f"{written!r} is not in the folder or zip that holds the table. Copy it in, and "
+                "give its path from there."
+            )
         if not found:
             garbled = not path.isascii() and any(f.unsure_name for f in self._files.values())
             cause = f"; {UNSURE_NAMES}" if garbled else ""
@@ -62,6 +69,16 @@ class Finder:
         if len(found) > 1:
             raise CourseError(f"{written!r} could be {found[0].name} or {found[1].name}.")
         return found[0]
+
+    def _ending(self, path: str) -> list[File]:
+        """The files that share most of a full path's end. The folder may have moved since."""
+        *folders, name = _key(path).split("/")
+        for start in range(len(folders)):
+            if found := self._by_ending.get("/".join([*folders[start:], name])):
+                return found
+        # In another subfolder, the same name could be another class's picture.
+        named = self._by_ending.get(name, [])
+        return [file for file in named if posixpath.dirname(file.name) == self._folder]
 
 
 def _key(text: str) -> str:

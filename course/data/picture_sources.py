@@ -9,8 +9,11 @@ from course.data.pictures import Pictures
 from course.data.scenes import built_in_scenes
 from course.errors import CourseError
 
+SOURCE = "scenes"
+"""The notebook imports this, so that a slip in the student's own `SOURCE` line costs no marks."""
 
-def load_pictures(source: str | Path = "scenes", seed: int = 0) -> Pictures:
+
+def load_pictures(source: str | Path = SOURCE, seed: int = 0) -> Pictures:
     """Load "scenes", "aerial", or the path of a folder or zip of your own.
 
     Marking always gets the scenes, so a notebook handed in on another source loses nothing.

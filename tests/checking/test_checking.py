@@ -142,6 +142,9 @@ def test_a_live_card_gives_its_own_cells_error_and_no_other():
         ("answer = c", "relu-activation", "crashed", "unclosed-bracket", "line 3"),
         (relu, "relu-activation", "right", "", ""),
         ("answer = c", "relu-activation", "right", "", ""),
+        ("hint(row-totals)", "relu-activation", "right", "", ""),
+        ("import numpy as np\nnp.random.seed = 42", "relu-activation", "right", "", ""),
+        (f"np.random.seed(1)\n{relu}", "relu-activation", "right", "", ""),
         ("answer = c", "sigmoid-activation", "not attempted", "", ""),
         (f"import nowhere\n{relu}", "relu-activation", "crashed", "missing-module", "line 1"),
         (f"{relu}\n1 / 0", "relu-activation", "right", "", "ZeroDivisionError"),
@@ -163,6 +166,8 @@ def test_a_live_card_gives_its_own_cells_error_and_no_other():
         assert (result.status, result.mistake) == (status, mistake)
         said = result.got + result.note
         assert words in said and bool(words) == bool(said)
+    (overwriting,) = (cell for cell in notebook.cells if cell.source.endswith("seed = 42"))
+    assert "np.random.seed(...)" in overwriting.outputs[0].data["text/plain"]
 
 
 def test_a_demonstration_waits_for_work_that_passed_only_with_stand_ins(monkeypatch):

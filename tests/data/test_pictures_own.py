@@ -180,3 +180,21 @@ def test_the_table_settles_the_code_page_of_a_zip_from_windows(album, tmp_path, 
     assert contents(load_pictures(zipped(word))) == contents(load_pictures(album))
     with pytest.raises(CourseError, match="no file called '猫.png'; .* code page"):
         load_pictures(zipped("猫"))
+
+
+@pytest.mark.parametrize("start", ["{album}/", "C:\\Users\\me\\My pets\\", "~/pets/", "../album/"])
+def test_full_paths_give_the_same_wherever_the_folder_is_now(album, tmp_path, start):
+    clean = contents(load_pictures(album))
+    write(album, [f"{start.format(album=album)}photos/{row}" for row in ROWS])
+    assert contents(load_pictures(album)) == clean
+    archive = shutil.make_archive(str(tmp_path / "sent"), "zip", tmp_path, "album")
+    assert contents(load_pictures(archive)) == clean
+    for picture in list((album / "photos").iterdir()):
+        picture.rename(album / picture.name)
+    assert contents(load_pictures(album)) == clean
+
+
+def test_a_full_path_is_never_taken_for_a_namesake_in_another_folder(album):
+    write(album, [*ROWS[1:], f"/home/me/lions/{ROWS[0]}"])
+    with pytest.raises(CourseError, match="row 9: .* is not in the folder or zip"):
+        load_pictures(album)

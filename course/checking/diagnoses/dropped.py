@@ -1,6 +1,7 @@
 """A line that works out a new value and keeps nothing, such as `np.clip(p, 0, 1)` by itself."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -9,10 +10,13 @@ from course.checking.diagnoses.clues import tree_of
 from course.checking.verdicts import Wrong
 
 # In NumPy, pandas, `keras.ops` and `str`, these give a new value and leave the old one alone.
-GIVE_A_NEW_VALUE = frozenset(
-    ["abs", "array", "asarray", "assign", "astype", "clip", "concat", "concatenate", "copy", "drop", "drop_duplicates", "dropna", "exp", "expand_dims", "fillna", "flatten", "hstack", "log", "lower", "maximum", "minimum", "pad", "permutation", "ravel", "relu", "rename", "replace", "reset_index", "reshape", "reversed", "round", "sigmoid", "softmax", "sort_values", "sorted", "squeeze", "stack", "strip", "to_categorical", "transform", "transpose", "vstack", "where"]
+GIVE_A_NEW_VALUE = (
+    "abs|array|asarray|assign|astype|clip|concat|concatenate|copy|drop|drop_duplicates|dropna|exp|"
+    "expand_dims|fillna|flatten|hstack|log|lower|maximum|minimum|pad|permutation|ravel|relu|"
+    "rename|replace|reset_index|reshape|reversed|round|sigmoid|softmax|sort_values|sorted|squeeze|"
+    "stack|strip|to_categorical|transform|transpose|vstack|where"
 )
-ONLY_AS_NUMPY_FUNCTIONS = frozenset({"append", "delete", "insert", "sort"})
+ONLY_AS_NUMPY_FUNCTIONS = "append|delete|insert|sort"
 LONGEST_LINE = 120
 STANDS_ALONE = ("no-return", "misspelt-", "misplaced-", "unknown-", "undefined-", "old-", "ln-")
 """How the ids begin of slips that no dropped result can bring about."""
@@ -63,4 +67,5 @@ def _is_pure(value: ast.expr) -> bool:
     owner, _, name = ast.unparse(value.func).rpartition(".")
     if owner == "np" and name in ("maximum", "minimum", "clip"):
         return len(value.args) <= (3 if name == "clip" else 2)  # One more would be `out`.
-    return name in GIVE_A_NEW_VALUE or owner == "np" and name in ONLY_AS_NUMPY_FUNCTIONS
+    pure = f"{GIVE_A_NEW_VALUE}|{ONLY_AS_NUMPY_FUNCTIONS}" if owner == "np" else GIVE_A_NEW_VALUE
+    return bool(re.fullmatch(pure, name))

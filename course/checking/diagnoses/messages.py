@@ -215,8 +215,8 @@ COMMON_ERRORS = (
     KnownError(
         "attribute-called",
         r"'(tuple|int|numpy\.ndarray|Index)' object is not callable",
-        "`shape`, `size`, `ndim`, `T`, `values` and `columns` are values, not methods. They take no "
-        "round brackets.",
+        "`shape`, `size`, `ndim`, `T`, `values` and `columns` are values, not methods. They take "
+        "no round brackets.",
         code=r"\.(shape|size|ndim|T|values|columns)\(",
     ),
     KnownError(

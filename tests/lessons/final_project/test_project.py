@@ -11,6 +11,7 @@ from keras import layers
 
 from course.assignments import find_assignment
 from course.catalogue import find_exercise
+from course.checking.card import card_text
 from course.checking.judge import judge
 from course.data.pretrained import pretrained_base, weights_ready
 from course.data.scenes import scenes
@@ -52,6 +53,7 @@ def test_another_source_gets_figures_and_no_verdict(exercise, name, answer):
     namespace = {"train": own, "test": own, name: lambda images: [answer] * len(images)}
     result = judge(find_exercise(exercise), namespace)
     assert (result.status, result.score) == ("not attempted", 0)
+    assert card_text(result).splitlines()[0].endswith("measured, but not marked")
     assert "60 held-out pictures" in result.measured
     assert 'SOURCE = "scenes"' in result.next_step
 

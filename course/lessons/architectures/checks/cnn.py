@@ -126,7 +126,7 @@ BUILD_CNN = Exercise(
         ),
         KnownError(
             "map-shrank-to-nothing",
-            r"(?i)(zero or )?negative",
+            r"(?i)size would be (zero or )?negative|negative dimension",
             "A layer met a map smaller than its kernel. Either the input has its channels first, "
             "or the maps have shrunk too far: too many blocks, or a third argument to `Conv2D`, "
             "which is a stride.",

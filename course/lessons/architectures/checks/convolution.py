@@ -11,13 +11,9 @@ from course.numerics.activations import Array
 PAST_THE_EDGE = KnownError(
     "window-past-the-edge",
     r"could not be broadcast|out of bounds",
-    "A window or an index ran past the edge of an array. Check the output's height and width "
-    "separately, and where the last window starts.",
-)
-FLOAT_SIZE = KnownError(
-    "size-not-whole",
-    r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer",
-    "A size must be an integer. `/` always gives a float; `//` divides and rounds down.",
+    "Two shapes do not fit, or an index is too large. That happens when a window runs "
+    "past the edge: check the output's height and width separately, and each window's "
+    "size and start.",
 )
 ARRAY_FOR_A_NUMBER = KnownError(
     "window-not-reduced",
@@ -183,7 +179,7 @@ CONVOLVE = Exercise(
         "from the window and the kernel.",
         "`range` takes a step as its third argument. The last start must leave the kernel room.",
     ],
-    [PAST_THE_EDGE, FLOAT_SIZE, ARRAY_FOR_A_NUMBER],
+    [PAST_THE_EDGE, ARRAY_FOR_A_NUMBER],
 )
 
 MAX_POOL = Exercise(
@@ -197,12 +193,12 @@ MAX_POOL = Exercise(
     ],
     [
         PAST_THE_EDGE,
-        FLOAT_SIZE,
         ARRAY_FOR_A_NUMBER,
         KnownError(
             "leftovers-not-dropped",
             r"cannot reshape array",
-            "The image does not divide into whole squares. Cut off the leftovers first.",
+            "The new shape does not hold as many numbers as the array. If the image does not "
+            "divide into whole squares, cut off the leftovers first.",
         ),
     ],
 )

@@ -14,7 +14,8 @@ OTHER_OUTPUTS = "the right layer sizes, but other outputs than the task's model 
 LOSS_AND_LABELS = KnownError(
     "loss-does-not-suit-labels",
     r"`target` and `output` must have the same (rank|shape)|Dimensions must be equal",
-    "The loss does not suit the labels, which are class ids and not one-hot rows.",
+    "Two shapes do not fit. If they are the labels' and the output's, the loss does not "
+    "suit the labels, which are class ids and not one-hot rows.",
 )
 
 
@@ -227,13 +228,6 @@ SCALING = Exercise(
     [
         "There are two steps, and the mean and deviation belong to the second.",
         "An array of three numbers broadcasts along the last axis, so no loop is needed.",
-    ],
-    [
-        KnownError(
-            "divided-in-place",
-            r"Cannot cast ufunc",
-            "`/=` and `-=` write into the old array, which holds only integers. Make a new one.",
-        )
     ],
 )
 

@@ -123,7 +123,8 @@ GREEDY = Exercise(
         KnownError(
             "past-the-last-position",
             r"out of bounds for axis 1",
-            "The word chosen at the last position has no next position to be written into.",
+            "A position is past the end of its row. Note that the word chosen at the last "
+            "position has no next position to be written into.",
         )
     ],
 )

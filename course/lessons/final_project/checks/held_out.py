@@ -33,7 +33,8 @@ CLEAR_MARGIN = 0.05
 UNPREPARED = KnownError(
     "pictures-not-prepared",
     r"Invalid input shape|is incompatible with the layer|Matrix size-incompatible|to reshape is",
-    "The function is given raw pictures. It must prepare them just as was done for training.",
+    "A model was given inputs of a shape that it was not built for. The function gets raw "
+    "pictures, and must prepare them just as was done for training.",
 )
 
 

@@ -51,7 +51,7 @@ def _counts_confusions(attempt: Attempt) -> None:
                 "line up with `class_names`. Say which labels there are.",
             ),
         ]
-        attempt.compare(got, table, slips, otherwise="Use only the two arguments passed in.")
+        attempt.compare(got, table, slips, otherwise="Does it use only its two arguments?")
 
 
 def _reports_the_test_set(attempt: Attempt) -> None:
@@ -184,7 +184,8 @@ DESCRIBE = Exercise(
         KnownError(
             "size-matters",
             rf"{UNPREPARED.pattern}|array dimensions .* must match",
-            "A picture of another size reached a model. Resize it to 96 by 96 first.",
+            "A model was given inputs of a shape that it was not built for. The picture may be of "
+            "any size, so resize it to 96 by 96 first.",
         ),
     ],
     {

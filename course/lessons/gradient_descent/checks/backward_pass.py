@@ -120,7 +120,7 @@ def _whole_network(sizes: list[int], attempt: Attempt) -> None:
                 got[layer][which],
                 _measured(network, x, signal, layer, which),
                 [Mistake(slug, pairs[layer][which], likely) for slug, pairs, likely in slips],
-                otherwise="Any layers after this one are right, so look at what is handed back to "
+                otherwise="Any layers after this one are right. Check what is handed back to "
                 "it: `dA` times the slope of ReLU at this layer's own `Z`, with no weight changed.",
             )
 
@@ -181,8 +181,9 @@ BACKPROPAGATION = Exercise(
         KnownError(
             "slope-of-wrong-layer",
             "could not be broadcast",
-            "Two arrays of different layers meet here. A layer's `dA` has the shape of the `Z` of "
-            "the layer before it, and layer 0 has no layer before it.",
+            "Two arrays of different shapes meet here. Look for `*` in place of `@`, or another "
+            "layer's array: a layer's `dA` has the shape of the `Z` of the layer before it, and "
+            "layer 0 has no layer before it.",
         )
     ],
     stand_ins={"dense_backward": _working_dense_backward, "relu_slope": ACTIVATIONS["ReLU"].slope},

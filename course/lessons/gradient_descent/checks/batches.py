@@ -96,6 +96,11 @@ def _epoch(attempt: Attempt, rows: int, size: int) -> list[np.ndarray]:
         raise Wrong("misses-rows", got=brief(batches), likely=likely)
     if 0 in sizes or set(sizes[:-1]) != {size} or sizes[-1] > size:
         likely = "Each batch holds `batch_size` rows. Only the last may be shorter, and not empty."
+        if max(sizes) - min(sizes) <= 1:
+            likely += (
+                " These are shared out evenly, as `np.array_split` does when it is given a number "
+                "of pieces. Cut at every `batch_size` rows."
+            )
         raise Wrong("wrong-batch-sizes", got=f"batches of sizes {sizes}", likely=likely)
     return batches
 
@@ -170,7 +175,10 @@ MINI_BATCHES = Exercise(
     "mini-batches",
     "Cut an epoch into batches",
     SECTION,
-    [Part("every row once", _covers_every_row), Part("a new order each time", _reshuffles)],
+    [
+        Part("every row once, in full batches", _covers_every_row),
+        Part("a new order each time", _reshuffles),
+    ],
     hints=[
         "Do it in two stages: put the row numbers in a random order, then cut that into pieces.",
         "`range` takes a step, which gives where each batch starts. A slice that runs past the end "

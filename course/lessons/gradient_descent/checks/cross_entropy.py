@@ -156,7 +156,7 @@ def _survives_certainty(attempt: Attempt, name: str) -> None:
         return _finite_loss(attempt, name, Y=labels, P=chances)
 
     p = round(attempt.rng.uniform(0.3, 0.7), 2)
-    margin = "Rows that are certain and right should cost next to nothing. Use a tiny margin."
+    margin = "Rows that are certain and right should cost next to nothing. Is the margin tiny?"
     attempt.compare(loss([1, 0, 1], [1, 0, p]), -math.log(p) / 3, otherwise=margin, atol=2e-3)
     for label in (1, 0):
         if (worst := loss([label], [1.0 - label])) < 6:

@@ -56,7 +56,9 @@ def _softmax_huge(attempt: Attempt) -> None:
             "whole table."
         )
         raise Wrong("overflow", got=brief(got), likely=likely)
-    flattened = "Clipping changes the gaps between large scores. Shifting a row keeps them."
+    flattened = (
+        "Large scores must keep their gaps. Shifting a row does that, and clipping does not."
+    )
     attempt.compare(got, working_softmax(scores), otherwise=flattened)
 
 

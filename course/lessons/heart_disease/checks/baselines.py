@@ -13,7 +13,7 @@ from course.checking import (
     Version,
     own_numbers,
 )
-from course.lessons.heart_disease.checks.results import is_clear, unpacked
+from course.lessons.heart_disease.checks.results import REPORTED_PLACES, is_clear, unpacked
 
 SECTION = "Baselines first"
 
@@ -119,7 +119,7 @@ def _test_majority(attempt: Attempt) -> None:
         ]
         if slip:
             mistakes.append(Mistake(slip, np.mean(y_held != guess), likely))
-        attempt.compare(accuracy, np.mean(y_held == guess), mistakes)
+        attempt.compare(accuracy, np.mean(y_held == guess), mistakes, places=REPORTED_PLACES)
 
 
 def _test_constant(attempt: Attempt) -> None:
@@ -146,6 +146,7 @@ def _test_constant(attempt: Attempt) -> None:
             otherwise="Give every held-out patient the same probability, the training prevalence "
             "(not the 0 or 1 of the majority guess), and average the log loss. An array of "
             "integers, as `np.full_like` makes from labels, would round it down to 0.",
+            places=REPORTED_PLACES,
         )
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, brief, to_array
 from course.data.heart import NUMERIC
+from course.lessons.heart_disease.checks.grades import require_case_grades
 from course.lessons.heart_disease.checks.props import without_variables
-from course.lessons.heart_disease.checks.results import entry, unpacked
+from course.lessons.heart_disease.checks.results import REPORTED_PLACES, entry, unpacked
 from course.lessons.heart_disease.heart_tables import (
     distinct_patients,
     simple_preprocessor,
@@ -82,10 +82,7 @@ def _test_use(attempt: Attempt) -> None:
     if not isinstance(label, str) or len(label.split()) < 3:
         likely = "Say in a sentence what a 1 means. The column's name does not tell anyone."
         raise Wrong("label-not-explained", got=f'`"label"` is {brief(label)}', likely=likely)
-    # Free text cannot be marked exactly, so any mention of degree will do.
-    if not re.search(r"grad|sever|serious|level|stage|[2-4]|two", label, re.IGNORECASE):
-        likely = "The audit found ill patients labelled 0. Say which of UCI's grades a 1 covers."
-        raise Wrong("label-without-grade", got=f'`"label"` is {brief(label)}', likely=likely)
+    require_case_grades(_record(attempt)[0])
 
 
 def _test_origin(attempt: Attempt) -> None:
@@ -130,7 +127,8 @@ def _round_trip(attempt: Attempt) -> _RoundTrip:
     record = {
         "features": features,
         "encoded_columns": list(fitted.get_feature_names_out()),
-        "label": "1 means UCI grade 2 or more",
+        "label": "1 means a case",
+        "case_grades": [],
         "threshold": threshold,
         "seed": 0,
         "versions": {},
@@ -176,9 +174,9 @@ def _test_probabilities(attempt: Attempt) -> None:
         trip.probabilities,
         trip.expected,
         [Mistake("refitted-at-prediction", trip.after_refitting, REFITTED)],
-        otherwise="These are not the saved model's probabilities. Load the model and the fitted "
-        "preprocessor from `folder`, and use nothing else.",
+        otherwise="Load the model and the fitted preprocessor from `folder`. Use nothing else.",
         atol=1e-5,
+        places=REPORTED_PLACES,
     )
 
 
@@ -198,7 +196,7 @@ RECORD = Exercise(
     [
         "Three entries are the arguments as they are. The cell above shows where three more come "
         "from.",
-        "For the label, think back to the audit: what should a stranger know about a 1?",
+        "Think back to the audit: which grades does a 1 cover, and which does it leave out?",
     ],
 )
 
@@ -234,13 +232,19 @@ BUNDLE = Exercise(
         KnownError(
             "uses-notebook-features",
             r"not in index",
-            "This bundle has other features than the notebook's. Take the list from its record.",
+            "A column was asked for that these patients do not have. This bundle has other "
+            "features than the notebook's, so take the list from its record.",
         ),
         KnownError(
             "raw-values",
             r"Invalid dtype|could not convert string|Failed to convert a NumPy",
             "The model was handed the raw table. It only understands the preprocessor's output.",
         ),
-        KnownError("refitted-at-prediction", r"incompatible with the layer", REFITTED),
+        KnownError(
+            "refitted-at-prediction",
+            r"incompatible with the layer",
+            "The model was given another number of columns than it learnt from. Give it the saved "
+            "preprocessor's output, and do not fit that again.",
+        ),
     ],
 )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong, to_number
-from course.lessons.heart_disease.checks.results import entry, unpacked
+from course.lessons.heart_disease.checks.results import REPORTED_PLACES, entry, unpacked
 
 # Read from the highest probability down. At each of the thresholds drawn, FP and FN differ.
 RANKED_LABELS = np.array([1, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0])
@@ -24,7 +24,7 @@ def _patients(rng: np.random.Generator, labels: Any = RANKED_LABELS) -> tuple[np
 
 def _compare_entry(attempt: Attempt, result: Any, key: str, *rest: Any) -> None:
     try:
-        attempt.compare(entry(result, key), *rest)
+        attempt.compare(entry(result, key), *rest, places=REPORTED_PLACES)
     except Wrong as wrong:
         wrong.got = f'for `"{key}"`, {wrong.got}'
         raise
@@ -102,7 +102,6 @@ def _test_calibration(attempt: Attempt) -> None:
             unpacked(result, "mean probability", "share of cases"),
             [said, seen],
             [
-                Mistake("wrong-order", [seen, said], "The mean probability comes first."),
                 Mistake("whole-table", [p.mean(), y.mean()], "Use only the patients in the bin."),
                 Mistake(
                     "middle-of-the-bin",
@@ -115,6 +114,7 @@ def _test_calibration(attempt: Attempt) -> None:
                     "Divide the bin's cases by the patients in the bin, not by all of them.",
                 ),
             ],
+            places=REPORTED_PLACES,
         )
     low, middle, high = np.sort(p)[[3, 4, 5]].tolist()
     result = attempt.call("calibration_bin", y=y, p=p, low=low, high=high)
@@ -125,6 +125,7 @@ def _test_calibration(attempt: Attempt) -> None:
             Mistake("wrong-edges", np.mean(members), EDGES)
             for members in ([low, middle, high], [middle, high], [middle])
         ],
+        places=REPORTED_PLACES,
     )
 
 
@@ -179,11 +180,11 @@ def _test_wilson(attempt: Attempt) -> None:
                     ends - ends.mean() + share,
                     "The width is right, but Wilson's centre is not the observed share.",
                 ),
-                Mistake("wrong-order", ends[::-1], "The lower end comes first."),
                 Mistake("percentage", 100 * ends, "Return shares from 0 to 1."),
             ],
             otherwise="Compare your brackets with the formula's: `a / 2 * n` is not `a / (2 * n)`.",
             atol=2e-4,
+            places=REPORTED_PLACES,
         )
 
 
@@ -211,7 +212,8 @@ REPORT = Exercise(
         KnownError(
             "no-zero-division-rule",
             "ZeroDivisionError",
-            "With nobody flagged, precision is 0 divided by 0. The task's rule is to report 0.",
+            "That line divides by zero. If it is precision, with nobody flagged, the task's rule "
+            "is to report 0.",
         ),
     ],
 )

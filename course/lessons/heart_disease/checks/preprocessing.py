@@ -123,6 +123,9 @@ def _prepared(attempt: Attempt, tables: list[Any]) -> list[Any]:
         "prepare", **dict(zip(("train", "validation", "test"), tables, strict=True))
     )
     fitted, *arrays = unpacked(result, "preprocessor", "X_train", "X_val", "X_test")
+    if isinstance(fitted, np.ndarray) and any(hasattr(each, "transform") for each in arrays):
+        likely = "The preprocessor comes first, and then the three arrays."
+        raise Wrong("wrong-order", got="an array in first place", likely=likely)
     for array, table in zip(map(to_array, arrays), tables, strict=True):
         if array.ndim != 2 or len(array) != len(table):
             likely = "Return one row for each patient, in the order train, validation, test."
@@ -202,7 +205,7 @@ PREPROCESSOR = Exercise(
         ),
         KnownError(
             "class-for-transformer",
-            "estimator class instead|instead of a class|missing 1 required positional argument",
+            r"estimator class instead|instead of a class|(fit|transform)\(\) missing 1 required",
             "A step is a class, not a transformer made from it. Put brackets after its name.",
         ),
         KnownError(

@@ -7,6 +7,9 @@ import numpy as np
 
 from course.checking import Problem, Wrong, brief
 
+REPORTED_PLACES = 2
+"""A score is there to be read, so an answer may round it this far."""
+
 
 def as_table(value: Any, columns: Sequence[str]) -> Any:
     import pandas as pd

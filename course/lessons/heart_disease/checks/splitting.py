@@ -102,6 +102,7 @@ SPLIT = Exercise(
             "inconsistent numbers of samples",
             "`stratify` needs one label for each row being split. The second split has fewer "
             "rows than the whole table.",
+            code=r"stratify=",
         )
     ],
 )

@@ -27,7 +27,8 @@ from course.lessons.keras_basics.checks.probes import (
 NO_ACTIVATION = "A hidden layer has no activation. `Dense` applies none unless you ask for one."
 RELU_ON_OUTPUT = "The output layer applies ReLU too, so it can never give a negative number."
 OTHER_ACTIVATION = (
-    "The sizes are right, so look at the activations: ReLU on hidden layers, none on the output."
+    "The sizes are right. Check the wiring, and the activations: ReLU on hidden layers, and none "
+    "on the output."
 )
 
 
@@ -236,6 +237,7 @@ SUBCLASSED_MODEL = Exercise(
             "sizes-cannot-add",
             r"Incompatible shapes|Dimensions must be equal|required broadcastable",
             "The correction and the inputs have different widths, so they cannot be added.",
+            code=r"\+|[aA]dd",
         ),
     ],
 )

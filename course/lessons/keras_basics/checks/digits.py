@@ -32,9 +32,8 @@ PIXELS = 784
 TRAINING_ROWS, VALIDATION_ROWS, EPOCHS = 2000, 500, 5
 MOST_OF_BASELINE_ERROR = 0.3
 NOT_THIS_MODEL = (
-    "That is not the largest output of this model for these pixels. Use the `model` that was "
-    "passed in, not the notebook's `reader`. The pixels are already scaled, and the outputs are "
-    "already probabilities."
+    "Check that it uses the `model` passed in, not the notebook's `reader`. The pixels are already "
+    "scaled, and the outputs are already probabilities."
 )
 
 
@@ -160,16 +159,24 @@ DIGIT_CLASSIFIER = Exercise(
 )
 
 
+def _clear_case(model: Any, digit: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Set weights that read this digit, with a probability that is not close to a tenth."""
+    while True:
+        bias = rng.uniform(1.5, 3) * np.eye(10)[digit]
+        model.set_weights([rng.normal(0, 0.005, (PIXELS, 10)), bias])
+        pixels = rng.random(PIXELS, dtype="float32")
+        (probabilities,) = outputs(model, pixels[None])
+        if abs(probabilities[digit] - probabilities[digit].round(1)) > 0.01:
+            return pixels, probabilities
+
+
 def _reads_one(attempt: Attempt) -> None:
     import keras
 
     rng = attempt.rng
     model = keras.Sequential([keras.Input((PIXELS,)), keras.layers.Dense(10, "softmax")])
     for digit in rng.choice(np.arange(1, 10), 2, replace=False):
-        bias = rng.uniform(1.5, 3) * np.eye(10)[digit]
-        model.set_weights([rng.normal(0, 0.005, (PIXELS, 10)), bias])
-        pixels = rng.random(PIXELS, dtype="float32")
-        (probabilities,) = outputs(model, pixels[None])
+        pixels, probabilities = _clear_case(model, digit, rng)
         result = attempt.call("read_digit", model=model, pixels=pixels)
         if not isinstance(result, tuple | list) or len(result) != 2:
             likely = "Return two numbers, the digit and its probability, not the model's output."
@@ -181,12 +188,13 @@ def _reads_one(attempt: Attempt) -> None:
         mistakes = [Mistake("wrong-axis", np.zeros(10), down_the_rows)]
         attempt.compare(result[0], digit, mistakes, otherwise=NOT_THIS_MODEL)
         mistakes = [
+            Mistake("rounded", probabilities[digit].round(1), "Round it less, or not at all."),
             Mistake("percentage", 100 * probabilities[digit], "Give a share from 0 to 1."),
             Mistake("whole-row", probabilities[None], "Give only the chosen digit's probability."),
             Mistake("whole-row", probabilities, "Give only the chosen digit's probability."),
         ]
         attempt.compare(
-            result[1], probabilities[digit], mistakes, otherwise=NOT_THIS_MODEL, atol=1e-3
+            result[1], probabilities[digit], mistakes, otherwise=NOT_THIS_MODEL, atol=1e-3, places=2
         )
 
 
@@ -205,12 +213,6 @@ PREDICT_ONE = Exercise(
             r"Invalid input shape|incompatible with the layer",
             "A model takes a batch, with the examples in rows, even when there is only one. "
             "It was given something else.",
-        ),
-        KnownError(
-            "old-predict-classes",
-            r"no attribute 'predict_(classes|proba)'",
-            "That method comes from old tutorials. In Keras 3, `predict` gives the "
-            "probabilities and you pick the class.",
         ),
     ],
 )

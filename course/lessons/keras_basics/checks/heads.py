@@ -6,10 +6,8 @@ import numpy as np
 
 from course.checking import Wrong, close
 from course.checking.keras_losses import BY_NAME, loss_name, reported_metrics
-from course.checking.keras_models import outputs, require_loss
-from course.lessons.keras_basics.checks.probes import draw
-
-REGRESSION_LOSSES = ("mean squared error", "mean absolute error", "Huber")
+from course.checking.keras_models import loss_value, outputs, require_loss
+from course.lessons.keras_basics.checks.probes import draw, kernel_shapes
 
 
 def output_width(model: Any, n_features: int) -> int:
@@ -54,19 +52,54 @@ def require_regression_output(model: Any, n_features: int) -> None:
         )
 
 
-def require_regression_loss(
-    model: Any, rng: np.random.Generator, allowed: tuple[str, ...] = REGRESSION_LOSSES
-) -> None:
-    if (name := loss_name(model, rng)) not in allowed:
-        likely = (
-            "Cross-entropy scores the probability of a class. This target is an amount."
-            if "entropy" in name
-            else "The task names the loss to train on. A metric is only reported."
+def require_bends(model: Any, n_features: int) -> None:
+    """Between two rows, a straight-line function gives the mean of its outputs for them."""
+    if len(kernel_shapes(model)) < 2:
+        return
+    rng, own = np.random.default_rng(0), model.get_weights()
+    for weight in model.trainable_weights:
+        weight.assign(draw(rng, *weight.shape) / 2)
+    a, b = draw(rng, 2, 32, n_features)
+    at_a, at_b, between = np.split(outputs(model, np.vstack([a, b, (a + b) / 2])), 3)
+    model.set_weights(own)
+    if at_a.std() > 0 and np.allclose(at_a + at_b, 2 * between, 0, 1e-4 * at_a.std()):
+        raise Wrong(
+            "no-activation",
+            got="a model whose predictions are a straight-line function of its inputs",
+            likely="With no activation between them, the layers collapse into one. Only the "
+            "output layer goes without.",
         )
-        raise Wrong("wrong-loss", got=f"a model compiled with {name}", likely=likely)
 
 
-def require_error_metric(model: Any, rng: np.random.Generator) -> None:
+def require_regression_loss(model: Any, rng: np.random.Generator, wanted: str = "") -> None:
+    """The loss that is `wanted`, or else any that goes by the size of the miss."""
+    name = loss_name(model, rng)
+    if name == wanted if wanted else "entropy" not in name and _goes_by_the_miss(model):
+        return
+    if "entropy" in name:
+        likely = "Cross-entropy scores the probability of a class. This target is an amount."
+    elif wanted:
+        likely = "The task names the loss to train on. A metric is only reported."
+    else:
+        likely = (
+            "The loss should grow with the size of the miss, in the same way whether the target "
+            "is negative, zero or positive. This one does not."
+        )
+    raise Wrong("wrong-loss", got=f"a model compiled with {name}", likely=likely)
+
+
+def _goes_by_the_miss(model: Any) -> bool:
+    def at(target: float, miss: float) -> float:
+        return loss_value(model, np.array([[target]]), np.array([[target + miss]]))
+
+    misses = (-4, -1, 0, 1, 4)
+    cold, zero, warm = (np.array([at(target, miss) for miss in misses]) for target in (-12, 0, 30))
+    is_a_valley = np.array_equal(np.sign(np.diff(zero)), [-1, -1, 1, 1])
+    return is_a_valley and close(cold, zero, 1e-3, 1e-4) and close(warm, zero, 1e-3, 1e-4)
+
+
+def require_error_metric(model: Any, rng: np.random.Generator, or_loss: bool = False) -> None:
+    """With `or_loss`, it is enough that the loss is that error, since the loss is reported too."""
     require_loss(model)
     targets = np.array([[3.0], [20.0], [-7.0]])
     predictions = targets + np.array([[1.5], [-4], [-0.7]]) * rng.uniform(0.8, 3, (3, 1))
@@ -79,6 +112,8 @@ def require_error_metric(model: Any, rng: np.random.Generator) -> None:
             likely="Accuracy counts exact matches of a class. An amount is almost never hit "
             "exactly, so it stays near 0 however good the model is. Leave it out.",
         )
+    if or_loss and loss_name(model, rng) == "mean absolute error":
+        return
     if not any(close(value, np.abs(targets - predictions).mean()) for value in reported.values()):
         raise Wrong(
             "no-metric", got=got, likely=f"No metric reports the mean absolute error. {BY_NAME}"

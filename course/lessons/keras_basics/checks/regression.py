@@ -41,7 +41,7 @@ def _compiled(attempt: Attempt) -> None:
     import keras
 
     model = _regressor(attempt, 8)
-    heads.require_regression_loss(model, attempt.rng, allowed=("mean squared error",))
+    heads.require_regression_loss(model, attempt.rng, wanted="mean squared error")
     if not isinstance(model.optimizer, keras.optimizers.Adam):
         raise Wrong(
             "wrong-optimiser",
@@ -64,12 +64,7 @@ def _beats_the_mean(attempt: Attempt) -> None:
         f"validation error {error:.1f} MPa, against {baseline:.1f} for guessing the mean"
     )
     attempt.tried = f"training your model for {EPOCHS} epochs"
-    if _is_linear(model, x_val):
-        raise Wrong(
-            "no-activation",
-            got="a model whose predictions are a straight-line function of its inputs",
-            likely="The hidden layers have no activation, so they collapse into one layer.",
-        )
+    heads.require_bends(model, 8)
     if not error <= MOST_OF_BASELINE_ERROR * baseline:
         raise Wrong(
             "does-not-learn",
@@ -77,12 +72,6 @@ def _beats_the_mean(attempt: Attempt) -> None:
             likely="The model trains badly. Check that the hidden layers use ReLU, and that "
             "Adam's learning rate is not far from its default.",
         )
-
-
-def _is_linear(model: Any, x: Any) -> bool:
-    """A linear model's outputs at x and -x always average to its output at 0."""
-    at_x, mirrored, at_zero = np.split(np.asarray(model(np.vstack([x, -x, 0 * x]))), 3)
-    return bool(at_x.std() > 1 and np.allclose(at_x + mirrored, 2 * at_zero, atol=0.01))
 
 
 CONCRETE_REGRESSOR = Exercise(
@@ -120,14 +109,23 @@ def _thermometer(attempt: Attempt) -> tuple[Any, int]:
     return attempt.once("model", build)
 
 
+def _repaired_output(attempt: Attempt) -> None:
+    heads.require_regression_output(*_thermometer(attempt))
+    heads.require_bends(*_thermometer(attempt))
+
+
+def _repaired_metric(attempt: Attempt) -> None:
+    heads.require_error_metric(_thermometer(attempt)[0], attempt.rng, or_loss=True)
+
+
 REPAIR_REGRESSOR = Exercise(
     "repair-regressor",
     "Repair a borrowed model",
     "The task chooses the last layer",
     [
-        Part("output", lambda attempt: heads.require_regression_output(*_thermometer(attempt))),
+        Part("output", _repaired_output),
         Part("loss", lambda each: heads.require_regression_loss(_thermometer(each)[0], each.rng)),
-        Part("metric", lambda each: heads.require_error_metric(_thermometer(each)[0], each.rng)),
+        Part("metric", _repaired_metric),
     ],
     hints=[
         "The code follows one row of the table and the task belongs to another. Three things "

@@ -97,10 +97,5 @@ SAVE_AND_RESUME = Exercise(
             "Keras chooses the format from the ending of the file's name, and this is not an "
             "ending that the method accepts.",
         ),
-        KnownError(
-            "path-plus-text",
-            r"unsupported operand type\(s\) for \+: '\w*Path'",
-            "`folder` is a `Path`, not a string. Paths are joined with `/`.",
-        ),
     ],
 )

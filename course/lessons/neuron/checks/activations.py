@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from course.checking import Attempt, Exercise, KnownError, Mistake, Part
+from course.checking import Attempt, Exercise, Mistake, Part
 from course.lessons.neuron.checks.oracles import Array, logistic, numbers, rectified
 
 SECTION = "Activation functions"
@@ -17,7 +17,9 @@ def _inputs(attempt: Attempt) -> Iterator[Array]:
 
 
 def _rectifies(attempt: Attempt) -> None:
-    for z in _inputs(attempt):
+    # A negative value comes first, from which `np.vectorize` would take the result to be integers.
+    negative_first = np.abs(numbers(attempt.rng, 3)) * [-1, 1, 0] + [0, 0, 12.5]
+    for z in (negative_first, *_inputs(attempt)):
         mistakes = [
             Mistake(
                 "max-for-maximum",
@@ -62,10 +64,6 @@ def _squashes(attempt: Attempt) -> None:
                 -1 / np.expm1(z),
                 "The minus sign belongs to z, inside the exponential.",
             ),
-            *(
-                Mistake("rounded", logistic(z).round(places), "Return the values unrounded.")
-                for places in range(1, 6)
-            ),
         ]
         attempt.compare(attempt.call("sigmoid", z=z), logistic(z), mistakes, rtol=1e-3)
 
@@ -79,14 +77,6 @@ RELU = Exercise(
         "`if z > 0` cannot work: `z` holds many numbers, and `if` needs one yes or no.",
         '"Just enough NumPy" capped every element of an array with `np.minimum`. You need a floor.',
     ],
-    [
-        KnownError(
-            "max-for-maximum",
-            r"only integer scalar arrays|cannot be interpreted as an integer|AxisError",
-            "`np.max` finds the largest value in one array, and reads a second argument as an "
-            "axis. You need the function that compares element by element.",
-        )
-    ],
 )
 
 SIGMOID = Exercise(
@@ -98,12 +88,5 @@ SIGMOID = Exercise(
         "`np.exp` raises e to the power of every element of an array.",
         "Build the denominator first and give it a name. Then test: z = 0 should give 0.5, and "
         "z = 5 nearly 1.",
-    ],
-    [
-        KnownError(
-            "bare-e",
-            r"name '(e|exp)' is not defined",
-            'Plain Python has no `e` or `exp`. See "Just enough NumPy" for powers of e.',
-        )
     ],
 )

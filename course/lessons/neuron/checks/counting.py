@@ -162,7 +162,7 @@ COUNT_PARAMETERS = Exercise(
     [
         KnownError(
             "past-the-last-size",
-            "IndexError",
+            r"index out of range|out of bounds",
             "The code reads past the end of `sizes`. The list may be any length, and it "
             "describes one layer fewer than it has items.",
         )

@@ -74,11 +74,6 @@ DENSE = Exercise(
             "Maths writes a product by putting letters side by side. Python reads that as one "
             "name, and needs an operator between them.",
         ),
-        KnownError(
-            "wrong-case",
-            r"name '[xwB]' is not defined",
-            "Capitals matter in Python. Spell each name as it is in the `def` line.",
-        ),
     ],
     stand_ins={"pre_activation": affine},
 )

@@ -41,7 +41,7 @@ def _totals_each_row(attempt: Attempt) -> None:
                 "on the first time round.",
             ),
         ]
-        otherwise = "Those are not the totals of `X`. Does your code use `X`, or a lesson's table?"
+        otherwise = "Does your code use `X`, or a lesson's table?"
         attempt.compare(attempt.call("row_totals", X=X), totals, mistakes, otherwise=otherwise)
 
 

@@ -101,19 +101,13 @@ READ_DIGITS = Exercise(
         KnownError(
             "images-not-flattened",
             r"matmul: Input operand|shapes .* not aligned|shape-mismatch for sum",
-            "The first layer needs a row of 784 pixels for each image. Print the shape of what "
-            "you give to `forward`.",
+            "The shapes in a matrix product do not fit. The first layer needs a row of 784 pixels "
+            "for each image, so print the shape of what you give to `forward`.",
         ),
         KnownError(
             "fixed-image-count",
             r"cannot reshape array",
             "The new shape must hold every pixel of every image, however many images there are.",
-        ),
-        KnownError(
-            "in-place-division",
-            r"Cannot cast ufunc '(true_)?divide'",
-            "`/=` tries to store fractions in an array of whole numbers. Divide with `/`, which "
-            "makes a new array.",
         ),
     ],
     stand_ins={"forward": scores, "dense": affine, "relu": rectified},

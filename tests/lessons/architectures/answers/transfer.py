@@ -58,7 +58,7 @@ WRONG = {
         ("only-divides-by-255", SCALE.format("images / 255")),
         ("not-divided-by-255", SCALE.format("(images - mean) / deviation")),
         ("brackets-missing", SCALE.format("images / 255 - mean / deviation")),
-        ("divided-in-place", "def scale_for_base(images, mean, deviation):\n    images /= 255"),
+        ("in-place-division", "def scale_for_base(images, mean, deviation):\n    images /= 255"),
         ("divided-last", SCALE.format("(images - mean) / deviation / 255")),
     ],
     "head-on-a-frozen-base": [

@@ -74,6 +74,8 @@ WRONG = {
         ("scalar-if", slopes(relu="1 if z > 0 else 0")),
     ],
     "dense-backward": [
+        ("wrong-order", dense("return dZ @ W.T, A.T @ dZ, dZ.sum(0)")),
+        ("wrong-order", dense("return A.T @ dZ, dZ @ W.T, dZ.sum(0)")),
         ("transposed", dense("return dZ.T @ A, dZ.sum(0), dZ @ W.T")),
         ("divides-twice", dense("return A.T @ dZ, dZ.mean(0), dZ @ W.T")),
         ("wrong-axis", dense("return A.T @ dZ, dZ.sum(1), dZ @ W.T")),

@@ -7,6 +7,7 @@ binary = function("binary_cross_entropy(y, p)")
 softmax = function("softmax(Z)")
 categorical = function("categorical_cross_entropy(Y, P)")
 reading = values(flat_accuracy="'b'", photo_tags="'a'")
+BINARY_FORMULA = "return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))"
 
 RIGHT = {
     "mse-by-hand": [
@@ -70,7 +71,9 @@ WRONG = {
         ("too-few-decimals", by_hand(loss_sure_and_wrong=4.6)),
     ],
     "binary-cross-entropy": [
-        ("log-of-zero", binary("return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))")),
+        ("dropped-result", binary("np.clip(p, 1e-7, 1 - 1e-7)\n" + BINARY_FORMULA)),
+        ("ln-for-log", binary(CLIP + BINARY_FORMULA.replace("log", "ln"))),
+        ("log-of-zero", binary(BINARY_FORMULA)),
         ("ignores-zero-labels", binary(CLIP + "return -np.mean(y * np.log(p))")),
         (
             "minus-on-one-term",

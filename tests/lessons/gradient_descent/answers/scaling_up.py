@@ -90,6 +90,7 @@ WRONG = {
         ("bar-counts-rows", counts(progress_bar="'a'")),
     ],
     "mini-batches": [
+        ("wrong-batch-sizes", batches("return np.array_split(rng.permutation(n_rows), 4)")),
         ("not-shuffled", cut(order="np.arange(n_rows)")),
         ("same-shuffle", cut(order="np.random.default_rng(SEED).permutation(n_rows)")),
         ("drops-short-batch", cut(starts="range(0, n_rows - batch_size + 1, batch_size)")),

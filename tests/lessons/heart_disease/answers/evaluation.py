@@ -15,6 +15,10 @@ def report(y, p, threshold):
         roc_auc=metrics.roc_auc_score(y, p),
         average_precision=metrics.average_precision_score(y, p))
 """
+ROUNDED_REPORT = changed(REPORT, "def report", "def exact") + (
+    "def report(*given):\n"
+    "    return {{key: np.round(value, {}) for key, value in exact(*given).items()}}"
+)
 BIN = """
 def calibration_bin(y, p, low, high):
     rows = np.logical_and(low <= p, p < high)
@@ -52,6 +56,7 @@ RIGHT = {
         matrix(["78.9%", 85.2, 62.5]),
     ],
     "classifier-report": [
+        *(ROUNDED_REPORT.format(places) for places in (2, 3)),
         REPORT,
         changed(REPORT, "p >= threshold", "np.where(p < threshold, 0, 1)"),
     ],
@@ -69,6 +74,7 @@ RIGHT = {
     ],
     "honest-conclusions": [conclusions("CAB"), conclusions(["(c)", "a.", "b)"])],
     "model-record": [
+        changed(RECORD, '"UCI grade two or worse"', '"a 1 is a case", case_grades=range(2, 5)'),
         RECORD,
         changed(RECORD, "sha256(path.read_bytes())", "file_digest(path.open('rb'), 'sha256')"),
     ],
@@ -119,6 +125,11 @@ WRONG = {
         ("only-weights-overfit", conclusions("caa")),
     ],
     "model-record": [
+        ("label-is-any-disease", changed(RECORD, "grade two or worse", "grades 1, 2, 3 or 4")),
+        (
+            "label-is-any-disease",
+            changed(RECORD, "seed=seed", "seed=seed, case_grades=[1, 2, 3, 4]"),
+        ),
         ("not-from-arguments", changed(RECORD, "tuple(features)", "FEATURES")),
         ("wrong-checksum", changed(RECORD, "path.read_bytes()", "str(path).encode()")),
         ("label-without-grade", changed(RECORD, "UCI grade two or worse", "1 means heart disease")),

@@ -119,6 +119,7 @@ WRONG = {
         ("counts-optimiser-state", shapes(count="971")),
     ],
     "sequential-model": [
+        ("misspelt-keras-name", chain(hidden="'ReLU'")),
         ("shape-without-comma", chain("(n)")),
         ("rows-in-shape", chain("(32, n)")),
         ("fixed-input-size", chain("(29,)")),
@@ -137,6 +138,7 @@ WRONG = {
         ("tensorflow-on-symbolic", shortcut(joined="tf.concat([x, hidden], 1)")),
     ],
     "subclassed-model": [
+        ("reserved-name", corrector().replace("self.b", "self.output")),
         ("no-super-init", corrector(start="pass")),
         ("not-stored-on-self", corrector().replace("self.b =", "b =")),
         ("not-stored-on-self", corrector(result="x + self.b(first_layer(x))")),

@@ -63,7 +63,13 @@ RIGHT = {
         ),
     ],
     "output-and-loss": [table("FCAE"), table(["(f)", "(c)", "(a)", "(e)"])],
-    "repair-regressor": [amount("build_thermometer"), amount("build_thermometer", loss="'huber'")],
+    "repair-regressor": [
+        amount("build_thermometer", loss="'log_cosh'"),
+        amount("build_thermometer", loss="'mae'", metric=""),
+        amount("build_thermometer", body="layers.Dense(8, 'tanh')"),
+        amount("build_thermometer"),
+        amount("build_thermometer", loss="'huber'"),
+    ],
     "binary-designs": [
         binary(),
         binary(
@@ -81,11 +87,19 @@ RIGHT = {
         ),
         digits(scale=1).replace("Input((n,)),", "Input((n,)), layers.Rescaling(1 / 255),"),
     ],
-    "predict-one": [read(), read("model.predict(np.array([pixels]))", "[p.argmax(1), p.max(1)]")],
+    "predict-one": [
+        read(result="p.argmax(), round(float(p.max()), 2)"),
+        read(),
+        read("model.predict(np.array([pixels]))", "[p.argmax(1), p.max(1)]"),
+    ],
 }
 
 WRONG = {
     "concrete-regressor": [
+        (
+            "misspelt-argument",
+            amount("build_regressor").replace("'adam', ", "optimiser='adam', loss="),
+        ),
         ("squashed-output", amount("build_regressor", "layers.Dense(1, 'tanh')")),
         ("accuracy-for-regression", amount("build_regressor", metric="'accuracy'")),
         ("no-activation", amount("build_regressor", body="layers.Dense(50)")),
@@ -104,12 +118,18 @@ WRONG = {
         ("chose-multi-label", table("fcac")),
     ],
     "repair-regressor": [
+        ("no-activation", amount("build_thermometer", body="layers.Dense(16)")),
+        ("wrong-loss", amount("build_thermometer", loss="'msle'")),
+        ("no-metric", amount("build_thermometer", metric="")),
+        ("misspelt-keras-name", amount("build_thermometer", loss="'mean_square_error'")),
+        ("misspelt-keras-name", amount("build_thermometer", metric="'mean absolute error'")),
         ("squashed-output", amount("build_thermometer", "layers.Dense(1, 'sigmoid')")),
         ("clipped-output", amount("build_thermometer", "layers.Dense(1, 'relu')")),
         ("wrong-loss", amount("build_thermometer", loss="'binary_crossentropy'")),
         ("accuracy-for-regression", amount("build_thermometer", metric="'accuracy'")),
     ],
     "binary-designs": [
+        ("misplaced-argument", binary(logit_loss="'bce', from_logits=True")),
         ("softmax-on-one-unit", binary("layers.Dense(1, 'softmax')")),
         ("probabilities-as-logits", binary(loss=FROM_LOGITS)),
         ("logits-as-probabilities", binary(logit_loss="'binary_crossentropy'")),
@@ -128,6 +148,7 @@ WRONG = {
         ),
     ],
     "predict-one": [
+        ("rounded", read(result="p.argmax(), p.max().round(1)")),
         ("no-batch-axis", read("model.predict(pixels)")),
         ("old-predict-classes", read("model.predict_classes(pixels[None])")),
         ("wrong-axis", read(result="p.argmax(axis=0), p.max()")),

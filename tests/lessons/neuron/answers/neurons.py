@@ -30,6 +30,7 @@ RIGHT = {
     ],
     "neural-network-origins": [origins("C", "A"), origins("c.", "(a)")],
     "relu-activation": [
+        relu("return np.vectorize(lambda v: max(0.0, v))(z)"),
         relu("return np.where(z > 0, z, 0)"),
         relu("z[z < 0] = 0\nreturn z"),
         relu("return z * (z > 0)"),
@@ -96,6 +97,7 @@ WRONG = {
         ("new-algorithm", origins("c", "c")),
     ],
     "relu-activation": [
+        ("decimals-cut-off", relu("return np.vectorize(lambda v: max(0, v))(z)")),
         ("scalar-if", relu("if z > 0:\n    return z\nreturn 0")),
         ("scalar-if", relu("return max(0, z)")),
         ("max-for-maximum", relu("return np.max(z, 0)")),
@@ -110,7 +112,7 @@ WRONG = {
         ("minus-lost", sigmoid("return 1 / (1 + np.exp(z))")),
         ("minus-in-denominator", sigmoid("return 1 / (1 - np.exp(-z))")),
         ("scalar-function", sigmoid("import math\nreturn 1 / (1 + math.exp(-z))")),
-        ("bare-e", sigmoid("return 1 / (1 + e ** -z)")),
+        ("bare-maths", sigmoid("return 1 / (1 + e ** -z)")),
         ("rounded", sigmoid("return (1 / (1 + np.exp(-z))).round(3)")),
         ("caret-for-power", sigmoid("return 1 / (1 + np.e ^ -z)")),
     ],
