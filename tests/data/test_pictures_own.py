@@ -82,7 +82,7 @@ def test_given_splits_are_kept_and_a_missing_one_comes_from_training(album):
     ("row", "message"),
     [
         ("gone.png,cat,A cat", "row 10: there is no file called 'gone.png'"),
-        ("../outside.png,cat,A cat", "row 10: there is no file called"),
+        ("../outside.png,cat,A cat", "row 10: '../outside.png' is not in the folder"),
         ("cat0.png,dog,A dog", "row 10: .*label 'dog' here but 'cat' in row 2"),
         ("cat0.png,,A cat", "row 10: the label is empty"),
         ("cat0.png,cat,...", "row 10: the caption is empty"),

@@ -66,6 +66,9 @@ FULL_MARKS = {
     .answer(RELU, f"{HELPER}\n{HELPED_RELU}")
     .add(RELU, WRONG_HELPER)
     .answer(HAND, COMPUTED),
+    "a-number-in-place-of-the-seed-function": Solved()
+    .add(RELU, "np.random.seed = 42")
+    .answer(DENSE, "def dense(X, W, b):\n    np.random.seed(0)\n    return X @ W + b"),
     "scratch-takes-the-name-np": Solved().add(RELU, "np = 3"),
     "right-below-the-check": Solved().answer(RELU, WRONG_RELU).add(RELU, RIGHT_RELU),
     "right-at-the-end": Solved().answer(HAND, OTHER_NUMBERS).add(LAST, BY_HAND),
@@ -262,3 +265,12 @@ def test_moving_copying_splitting_and_failing_lines_keep_full_marks(grade, data)
         disturb(work.shown_right(exercise), exercise, data.draw)
     run = grade(work)
     assert (lost(run), run.flags) == ({}, [])
+
+
+def test_grading_gives_the_general_diagnoses_that_the_notebook_does(grade):
+    work = Solved().answer(RELU, "def relu(z):\n    z.clip(0)\n    return z")
+    work.answer(SIGMOID, "def sigmoid(z):\n    return 1 / (1 + np.Exp(-z))")
+    results = grade(work.answer(HAND, f"{BY_HAND}\nneuron_z = np.sum([1], axes=0)")).results
+    assert results[RELU].mistake == "dropped-result"
+    assert "is `exp`" in results[SIGMOID].likely
+    assert "`axis=`" in results[HAND].likely + results[HAND].note
