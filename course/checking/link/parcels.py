@@ -47,7 +47,7 @@ class _Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if type(value) is np.ndarray and value.dtype.kind in "biuf":
             # With fewer copies than NumPy's own way, and writable whatever it was.
-            content = pickle.PickleBuffer(np.require(value, requirements="CW"))
+            content = pickle.PickleBuffer(np.require(value, requirements=["C", "W"]).data)
             return np.ndarray, (value.shape, value.dtype.str, content)
         if isinstance(value, np.random.Generator):
             # Its state would foretell the check's later draws.
