@@ -156,24 +156,25 @@ class _Marking:
         return replace(helped, assisted=True, note=note)
 
     def _run(self, seed: int, earlier: _Round, stand_ins: dict[str, Any]) -> _Round:
-        exercise, failures = self._exercise, {}
+        exercise = self._exercise
+        # A question is asked once, or a notebook could give another answer each time.
+        failures = {i: each for i, each in earlier.failures.items() if exercise.parts[i].question}
+        waiting = sorted({*range(len(exercise.parts))} - earlier.passed - failures.keys())
+        if not waiting:
+            return earlier
         entropy = [seed, zlib.crc32(exercise.id.encode())]
         attempt = Attempt(self._notebook, np.random.default_rng(entropy), self._copy)
         shared_seed = seed and _derived(seed, "shared") % 2**32  # The notebook can read this one.
         with quiet_and_repeatable(shared_seed), self._notebook.visit(shared_seed, stand_ins):
-            for index, part in enumerate(exercise.parts):
-                # A question is asked once, or a notebook could give another answer each time.
-                if part.question and index in earlier.failures:
-                    failures[index] = earlier.failures[index]
-                elif index not in earlier.passed:
-                    # A stream for each part, so that its inputs do not depend on the others' fate.
-                    attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
-                    if failure := _run_part(exercise, part, attempt):
-                        failures[index] = failure
+            for index in waiting:
+                # A stream for each part, so that its inputs do not depend on the others' fate.
+                attempt.rng, attempt.tried = np.random.default_rng([*entropy, index]), ""
+                if failure := _run_part(exercise, exercise.parts[index], attempt):
+                    failures[index] = failure
         return replace(
             earlier,
             passed=frozenset(range(len(exercise.parts))).difference(failures),
-            failures=failures,
+            failures=dict(sorted(failures.items())),
             measured=attempt.measured or earlier.measured,
             reads=earlier.reads + attempt.reads,
             answers=earlier.answers | attempt.answers,
