@@ -34,7 +34,7 @@ def test_a_student_sees_both_cards_moves_a_lab_and_finds_their_progress(jupyterl
     page, server = jupyterlab
     cells = code_cells(MODULE, RELEASE)
     open_notebook(page, server, f"{MODULE.id}/{MODULE.id}.ipynb")
-    run_cell(page, cells[0].id)
+    run_cell(page, "setup-imports")
 
     card = type_answer(page, EXERCISE, "mse = lambda y, p: np.sum((p.ravel() - y) ** 2)")
     expect(card).to_contain_text("wrong, 0 of")
@@ -79,7 +79,7 @@ def test_a_lab_works_by_keyboard_alone_and_no_key_in_it_edits_the_notebook(jupyt
     page, server = jupyterlab
     cells = code_cells(MODULE, RELEASE)
     open_notebook(page, server, f"{MODULE.id}/{MODULE.id}.ipynb")
-    run_cell(page, cells[0].id)
+    run_cell(page, "setup-imports")
     lab = run_cell(page, next(c.id for c in cells if 'lab("learning-rate")' in c.source))
     sentence, options = lab.get_by_role("status"), lab.get_by_role("radio")
     expect(sentence).to_contain_text("valley")
