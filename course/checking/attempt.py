@@ -9,7 +9,13 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from course.checking.diagnoses.dropped import dropped_in
-from course.checking.diagnoses.results import MOST_PLACES, is_rounded, near_misses
+from course.checking.diagnoses.results import (
+    ELSEWHERE,
+    MOST_PLACES,
+    is_among,
+    is_rounded,
+    near_misses,
+)
 from course.checking.link import bench
 from course.checking.link.notebook import BENCH, NAMESPACE, Notebook
 from course.checking.values import brief, close, to_array, to_number
@@ -129,7 +135,13 @@ class Attempt:
         value rounded to `places` decimal places or more. `otherwise` is advice for when no mistake
         fits, so it should not state a cause.
         """
-        array, expected = to_array(got), np.asarray(expected, dtype=float)
+        expected = np.asarray(expected, dtype=float)
+        try:
+            array = to_array(got)
+        except Wrong:
+            if any(got is each for each in self._returned) and is_among(expected, self._returned):
+                raise Wrong("wrong-order", got=brief(got), likely=ELSEWHERE) from None
+            raise
         if expected.ndim == 1 and array.shape == (len(expected), 1):
             array = array[:, 0]
         if close(array, expected, rtol, atol):

@@ -72,4 +72,5 @@ def beside(result: Result, failure: Failure) -> Result:
 
 def _cell_frames(error: BaseException) -> Iterator[tuple[FrameType, int]]:
     steps = traceback.walk_tb(error.__traceback__)
-    return (step for step in steps if step[0].f_code.co_name == "<module>")
+    # Some versions of IPython name a cell's code after its line.
+    return (step for step in steps if step[0].f_code.co_name.startswith(("<module>", "<cell line")))

@@ -15,6 +15,8 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
+import numpy as np
+
 LONGEST_STATEMENT = 1000
 ABOUT_ARGUMENTS = r"keyword argument|not recognized: \{|missing \d+ required"
 
@@ -103,6 +105,8 @@ def _parameters(function: Any) -> set[str]:
     """A class also takes whatever it hands on to its parents."""
     parents = function.__mro__[:-1] if isinstance(function, type) else ()
     takers = [function, *(vars(each)["__init__"] for each in parents if "__init__" in vars(each))]
+    if isinstance(getattr(function, "__self__", None), np.ndarray):
+        takers = [getattr(np, function.__name__)]  # An array's methods do not list all of theirs.
     names = {name for taker in takers for name in inspect.signature(taker).parameters}
     return names - {"self", "args", "kwargs"}
 

@@ -9,14 +9,15 @@ from typing import Any
 from course.checking.diagnoses.clues import tree_of
 from course.checking.verdicts import Wrong
 
-# In NumPy, pandas, `keras.ops` and `str`, these give a new value and leave the old one alone.
-GIVE_A_NEW_VALUE = (
-    "abs|array|asarray|assign|astype|clip|concat|concatenate|copy|drop|drop_duplicates|dropna|exp|"
-    "expand_dims|fillna|flatten|hstack|log|lower|maximum|minimum|pad|permutation|ravel|relu|"
-    "rename|replace|reset_index|reshape|reversed|round|sigmoid|softmax|sort_values|sorted|squeeze|"
-    "stack|strip|to_categorical|transform|transpose|vstack|where"
-)
-ONLY_AS_NUMPY_FUNCTIONS = "append|delete|insert|sort"
+# These give a new value and leave the old one alone, by what they belong to.
+GIVE_A_NEW_VALUE = {
+    "": "abs|reversed|round|sorted",
+    "np": "abs|append|array|asarray|concatenate|delete|exp|expand_dims|[hv]?stack|insert|log|"
+    "maximum|minimum|pad|sort|sqrt|tanh|where",
+    ".+": "astype|clip|concat|drop|drop_duplicates|dropna|fillna|flatten|lower|merge|permutation|"
+    "ravel|relu|reset_index|reshape|round|sigmoid|softmax|sort_values|split|squeeze|strip|"
+    "to_categorical|transform|transpose",
+}
 LONGEST_LINE = 120
 STANDS_ALONE = ("no-return", "misspelt-", "misplaced-", "unknown-", "undefined-", "old-", "ln-")
 """How the ids begin of slips that no dropped result can bring about."""
@@ -40,7 +41,7 @@ def with_dropped(wrong: Wrong, line: str) -> Wrong:
         f"`{line[:LONGEST_LINE]}` works out a new value, which is then dropped. It changes nothing "
         "in place, so keep its result with `=`."
     )
-    if wrong.mistake not in ("wrong-value", "wrong-shape", "crashed"):
+    if wrong.mistake not in ("wrong-value", "wrong-shape", "crashed", "unusable"):
         likely += f" If the check still fails after that: {wrong.likely}"
     changed = Wrong("dropped-result", got=wrong.got, likely=likely)
     vars(changed).update(vars(wrong), mistake=changed.mistake, likely=likely)
@@ -60,6 +61,8 @@ def _dropped(function: ast.FunctionDef) -> Iterator[str]:
 
 
 def _is_pure(value: ast.expr) -> bool:
+    if isinstance(value, ast.Attribute):
+        return value.attr == "T"
     if not isinstance(value, ast.Call):
         return isinstance(value, ast.BinOp | ast.Compare)
     if any(each.arg in ("out", "inplace") for each in value.keywords):
@@ -67,5 +70,7 @@ def _is_pure(value: ast.expr) -> bool:
     owner, _, name = ast.unparse(value.func).rpartition(".")
     if owner == "np" and name in ("maximum", "minimum", "clip"):
         return len(value.args) <= (3 if name == "clip" else 2)  # One more would be `out`.
-    pure = f"{GIVE_A_NEW_VALUE}|{ONLY_AS_NUMPY_FUNCTIONS}" if owner == "np" else GIVE_A_NEW_VALUE
-    return bool(re.fullmatch(pure, name))
+    return any(
+        re.fullmatch(owners, owner) and re.fullmatch(names, name)
+        for owners, names in GIVE_A_NEW_VALUE.items()
+    )

@@ -2,6 +2,10 @@
 
 from course.checking.verdicts import KnownError
 
+TOGETHER = (
+    "This function takes its sizes or items together, as one argument. Put a second pair of "
+    "brackets round them."
+)
 COMMON_ERRORS = (
     KnownError(
         "pasted-minus",
@@ -145,11 +149,16 @@ COMMON_ERRORS = (
     ),
     KnownError(
         "items-not-bracketed",
-        r"Cannot interpret '\d+' as a data type|Field elements must be|only integer scalar arrays|"
-        r"array\(\) takes from 1 to 2|arrays to stack must be|stack\(\) takes 1 positional",
-        "This function takes its sizes or arrays together, as one argument. Put a second pair of "
-        "brackets round them.",
-        code=r"np\.(zeros|ones|empty|array|concatenate|[hv]?stack)\([^()]*,",
+        r"Cannot interpret '\d+' as a data type|Field elements must be|array\(\) takes from 1 to 2|"
+        r"stack\(\) takes 1 positional",
+        TOGETHER,
+        code=r"np\.(zeros|ones|empty|array|[hv]stack)\(",
+    ),
+    KnownError(
+        "items-not-bracketed",
+        r"only integer scalar arrays",
+        TOGETHER,
+        code=r"np\.(concatenate|stack)\(\w[^()]*,",
     ),
     KnownError(
         "size-not-whole",
@@ -220,6 +229,12 @@ COMMON_ERRORS = (
         code=r"\.(shape|size|ndim|T|values|columns)\(",
     ),
     KnownError(
+        "e-called",
+        r"'float' object is not callable",
+        "That `e` is a number, 2.718. The function that raises it to a power is `np.exp`.",
+        code=r"\b(np|math)\.e\(",
+    ),
+    KnownError(
         "not-callable",
         r"object is not callable",
         "Round brackets follow something that is not a function. A `*` may be missing, or an index "
@@ -237,6 +252,12 @@ COMMON_ERRORS = (
         "bare-maths",
         r"name '(e|pi|exp|log|sqrt|tanh|maximum)' is not defined",
         "Plain Python has nothing by that name. NumPy has: write `np.` before it.",
+    ),
+    KnownError(
+        "bare-keras",
+        r"name '(Sequential|Model|Input|Dense|Dropout|Conv2D|Flatten|Adam|EarlyStopping)' is not",
+        "Tutorials import that name by itself, and this notebook has not. Write it in full, as in "
+        "`keras.Sequential`, `keras.layers.Dense` or `keras.optimizers.Adam`.",
     ),
     KnownError(
         "wrong-case",

@@ -16,6 +16,8 @@ OLD_ARGUMENTS = {
         "subsample": "strides",
         "W_regularizer": "kernel_regularizer",
         "p": "rate",
+        "input": "inputs",
+        "output": "outputs",
     },
     "sklearn": {"sparse": "sparse_output"},
 }

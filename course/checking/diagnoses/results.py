@@ -13,6 +13,10 @@ from course.checking.verdicts import Mistake, Wrong
 Array = NDArray[np.float64]
 MOST_PLACES = 8
 MOST_RESULTS = 6
+ELSEWHERE = (
+    "The value wanted here is among your results, but in another place. Return them in the order "
+    "that the task gives."
+)
 
 
 def is_rounded(got: Array, expected: Array, places: int) -> bool:
@@ -24,12 +28,8 @@ def is_rounded(got: Array, expected: Array, places: int) -> bool:
 
 def near_misses(got: Array, expected: Array, returned: Sequence[Any]) -> Iterator[Mistake]:
     """The general slips that give `got`. `returned` is the results of the call that it is from."""
-    if _is_elsewhere(got, expected, returned):
-        likely = (
-            "The value wanted here is among your results, but in another place. Return them in "
-            "the order that the task gives."
-        )
-        yield Mistake("wrong-order", got, likely)
+    if _is_distinctive(expected) and is_among(got, returned) and is_among(expected, returned):
+        yield Mistake("wrong-order", got, ELSEWHERE)
     if close(got, np.trunc(expected)) and _is_telling(got):
         likely = (
             "These are the right values with their decimals cut off, which is what `int`, `//` "
@@ -51,15 +51,14 @@ def near_misses(got: Array, expected: Array, returned: Sequence[Any]) -> Iterato
         yield Mistake("wrong-order", got, "These are the right values, in another order.")
 
 
-def _is_elsewhere(got: Array, expected: Array, returned: Sequence[Any]) -> bool:
-    if len(returned) > MOST_RESULTS or not _is_distinctive(expected):
-        return False
-    results = []
-    for each in returned:
+def is_among(value: Array, returned: Sequence[Any]) -> bool:
+    """Whether it is one of the few results of a call."""
+    for each in returned if len(returned) <= MOST_RESULTS else ():
         with suppress(Wrong):
-            if isinstance(each, np.ndarray | np.generic | list | int | float):
-                results.append(np.squeeze(to_array(each)))
-    return all(any(close(each, np.squeeze(one)) for each in results) for one in (got, expected))
+            is_plain = isinstance(each, np.ndarray | np.generic | list | int | float)
+            if is_plain and close(np.squeeze(to_array(each)), np.squeeze(value), atol=1e-5):
+                return True
+    return False
 
 
 def _is_telling(whole_numbers: Array) -> bool:

@@ -119,8 +119,11 @@ def _follows(
     steps = OPTIMISERS[optimiser](lambda _: next(supply), start, rate)
     expected = np.array(list(islice(steps, UPDATES)))
     first_step = partial(close, expected=expected[0], rtol=1e-3)
+    likely = f"Return the values in this order: `theta, {', '.join(names)}`."
+    swapped = (0.001 * slopes[0] ** 2, 0.1 * slopes[0])
+    if optimiser == "Adam" and all(map(close, states[0], swapped)):
+        raise Wrong("wrong-order", got="`square` before `mean`", likely=likely)
     if not first_step(path[0]) and any(map(first_step, states[0])):
-        likely = f"Return the values in this order: `theta, {', '.join(names)}`."
         raise Wrong("wrong-order", got="the new `theta`, but not in first place", likely=likely)
     mistakes = [
         Mistake(

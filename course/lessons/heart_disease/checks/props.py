@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import wraps
 from pathlib import PurePath
 from types import ModuleType
 from typing import Any
@@ -15,6 +16,7 @@ def watch_epochs(model: Any, tell: Callable[[Any, Any, Any], bool]) -> None:
         if tell(model.get_weights(), logs, watcher.params):
             model.stop_training = True
 
+    @wraps(model.fit)  # So that a wrong argument is explained as one of Keras's.
     def watched_fit(*args: Any, callbacks: Any = None, **options: Any) -> Any:
         return fit(*args, callbacks=[watcher, *keras.tree.flatten(callbacks or [])], **options)
 

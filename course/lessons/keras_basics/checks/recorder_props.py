@@ -1,6 +1,7 @@
 """A model that learns nothing, and tells a check what `fit` does to it. This loads Keras."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import keras
@@ -27,6 +28,7 @@ class Recorder(keras.Model):
     def call(self, inputs: Any) -> Any:
         return inputs[:, :1]
 
+    @wraps(keras.Model.fit)  # So that a wrong argument is explained as one of Keras's.
     def fit(self, *args: Any, **options: Any) -> Any:
         self.tell("fit", list(options))
         given = keras.tree.flatten(options.get("callbacks") or [])

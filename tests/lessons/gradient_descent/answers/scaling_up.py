@@ -122,6 +122,7 @@ WRONG = {
         ("forgets-state", rmsprop(state="s")),
     ],
     "adam-step": [
+        ("wrong-order", adam().replace("), m, s", "), s, m")),
         ("wrong-order", adam().replace("return ", "return m, s, ").replace("), m, s", ")")),
         ("no-bias-correction", adam(hats="m, s")),
         ("correction-ignores-t", adam(hats="m / (1 - 0.9), s / (1 - 0.999)")),

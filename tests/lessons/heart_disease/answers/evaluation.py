@@ -69,6 +69,9 @@ RIGHT = {
         threshold("max(t for t in np.arange(0, 1, 0.01) if np.mean(p[y == 1] >= t) >= r)"),
     ],
     "wilson-interval": [
+        changed(
+            WILSON, "centre - half, centre + half", "np.round([centre - half, centre + half], 3)"
+        ),
         WILSON,
         changed(WILSON, "centre - half, centre + half", "centre + np.array([-half, half])"),
     ],

@@ -71,6 +71,7 @@ RIGHT = {
 
 WRONG = {
     "call-fit": [
+        ("old-argument", "def train(model, X, y, *_):\n    return model.fit(X, y, nb_epoch=3)"),
         ("wrong-batch-size", train("epochs=n")),
         ("not-shuffled", train("size, n, shuffle=False")),
         ("wrong-epochs", train("batch_size=size, epochs=100")),
