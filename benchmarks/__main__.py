@@ -6,7 +6,7 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 
 import argparse
 
-from benchmarks import first_start, grading, labs, latency, sweeps
+from benchmarks import copying, first_start, grading, labs, latency, sweeps
 from course.assignments import find_assignment
 from tests.notebooks import ASSIGNMENTS
 
@@ -24,6 +24,7 @@ GROUPS = {
     "sweeps": lambda _: sweeps.measure(),
     "grading": lambda names: grading.measure(_assignments(names)),
     "plain": lambda _: grading.measure_plain(),
+    "copying": lambda _: copying.measure(),
     "scale": lambda _: grading.scale(),
 }
 

@@ -53,11 +53,11 @@ def measure_plain(students: int = 50) -> list[dict]:
         shutil.copy(ROOT / "nbgrader_config.py", root)
         (stock / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
         for folder in (root, stock):
-            _timed(folder, "nbgrader", "generate_assignment", "ps1")
+            timed(folder, "nbgrader", "generate_assignment", "ps1")
 
-        ours = _timed(root, "course", "grade", "ps1")
-        running = _timed(stock, "nbgrader", "autograde", "ps1")
-        baseline = running + _timed(stock, "nbgrader", "generate_feedback", "ps1")
+        ours = timed(root, "course", "grade", "ps1")
+        running = timed(stock, "nbgrader", "autograde", "ps1")
+        baseline = running + timed(stock, "nbgrader", "generate_feedback", "ps1")
         if _scores(root) != _scores(stock):
             raise RuntimeError("The marks differ from stock nbgrader's.")
     note = f"{students} submissions; the same marks; `autograde` alone takes {running:.0f} s"
@@ -99,15 +99,15 @@ def _measure_one(assignment: str, students: int) -> dict:
         stock = shutil.copytree(root, Path(scratch, "stock"))
         (stock / "nbgrader_config.py").write_text(STOCK_CONFIG, encoding="utf-8")
 
-        ours = _timed(root, "course", "grade", assignment)
-        baseline = _timed(stock, "nbgrader", "autograde", assignment)
-        baseline += _timed(stock, "nbgrader", "generate_feedback", assignment)
+        ours = timed(root, "course", "grade", assignment)
+        baseline = timed(stock, "nbgrader", "autograde", assignment)
+        baseline += timed(stock, "nbgrader", "generate_feedback", assignment)
         for folder in (root, stock):
             if len(list(folder.glob("feedback/*/*/*.html"))) != students:
                 raise RuntimeError(f"Feedback pages are missing from {folder.name}'s run.")
 
         marks = _marks(root, assignment)
-        _timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
+        timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
         if _marks(root, assignment) != marks:
             raise RuntimeError(f"--jobs 1 gave different marks for {assignment}.")
     note = f"{students} submissions; the same marks with `--jobs 1`"
@@ -119,7 +119,7 @@ def _course(root: Path, assignment: str, students: int) -> Path:
     """A course folder on the day of marking: the assignment released, and the work handed in."""
     shutil.copytree(ROOT / "source" / assignment, root / "source" / assignment)
     shutil.copy(ROOT / "nbgrader_config.py", root)
-    _timed(root, "nbgrader", "generate_assignment", assignment)
+    timed(root, "nbgrader", "generate_assignment", assignment)
     write_class(root, assignment, students)
     return root
 
@@ -131,7 +131,7 @@ def _start(root: Path, *command: str) -> psutil.Popen:
         return psutil.Popen(arguments, cwd=root, env=environment, stdout=log, stderr=log)
 
 
-def _timed(root: Path, *command: str) -> float:
+def timed(root: Path, *command: str) -> float:
     began = time.perf_counter()
     if _start(root, *command).wait():
         log = (root / "log.txt").read_text(encoding="utf-8")

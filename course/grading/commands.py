@@ -16,7 +16,6 @@ from course.grading.intake.records import Records
 from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
-from course.grading.pages.report import report_page
 from course.grading.sites.canvas import canvas_table
 from course.grading.sites.moodle import moodle_table
 from course.grading.sites.spreadsheet import plain_table
@@ -105,6 +104,8 @@ def export(
 
 
 def report(assignment: str, out: Path | None = None) -> None:
+    from course.grading.pages.report import report_page  # Grading should not wait for SciPy.
+
     coursedir = open_course()
     with _open_graded(coursedir, _find(coursedir, assignment)) as sheet:
         page = report_page(sheet, sheet.entries())

@@ -5,13 +5,16 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from course.cells import is_test, name_of, role_of
+from course.copy_number import copy_in
 from course.errors import CourseError
 from course.execution.job import Job, Run
+from course.execution.notebooks.own_copy import can_carry_a_number
 from course.execution.notebooks.recognition import likeness
 from course.execution.notebooks.saved_notebook import SavedNotebook, Submitted, read_notebook
 from course.execution.preparing.evidence import with_evidence
 from course.execution.preparing.preparation import prepare
 from course.execution.preparing.repair import Placed, blank_answers, repair
+from course.grading.copying.solution import solution_flags
 from course.grading.folder.submission import Submission
 from course.grading.graded_notebook import graded_notebook
 from course.grading.intake.hand_ins import HandIn
@@ -106,7 +109,12 @@ class Paper:
         self.jobs[notebook], self._cells[notebook] = with_evidence(prepared, template)
         outcome.files.append(file)
         outcome.blank += [cell_key(notebook, name) for name in blank_answers(prepared.cells)]
+        carried = copy_in(cell.source for cell in saved.cells)
+        if can_carry_a_number(template.cells):
+            outcome.copies[notebook] = carried.number
+        outcome.borrowed += carried.others
         self._say(notebook, prepared.flags, prepared.repairs)
+        self._say(notebook, solution_flags(saved, prepared.cells, template))
         lacking = {cell_key(notebook, name) for name in prepared.not_in_copy}
         excused = [item for item in scheme.items if item.key in lacking]
         outcome.not_in_copy += [item.key for item in excused]

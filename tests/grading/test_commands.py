@@ -87,7 +87,10 @@ def test_the_demo_shows_every_kind_of_result(tmp_path):
     blank = tmp_path / "feedback/student-02/01-neuron/01-neuron.html"
     assert "Your instructor says" not in blank.read_text(encoding="utf-8")
     assert f"explain: {demo.COPIED_A_CELL}." in printed
-    assert "Taught in" in (tmp_path / "marks/01-neuron-report.html").read_text(encoding="utf-8")
+    report = (tmp_path / "marks/01-neuron-report.html").read_text(encoding="utf-8")
+    assert "Taught in" in report
+    (pair,) = BeautifulSoup(report, "html.parser").select(".pair > summary")
+    assert demo.LENDER in pair.text and demo.BORROWER in pair.text
 
 
 def test_the_demo_says_when_there_are_no_solutions(tmp_path, monkeypatch, capsys):

@@ -7,6 +7,7 @@ import pytest
 
 from course.assignments import RELEASE
 from course.catalogue import exercises_of
+from course.grading.copying.solution import MAY_BE_THE_SOLUTION
 from course.grading.folder.gradebook import open_gradebook
 from course.grading.folder.layout import load_course
 from course.grading.folder.private_state import STATE_FOLDER
@@ -37,7 +38,8 @@ def test_the_solutions_score_full_marks_and_the_release_nothing(assignment, tmp_
         Outcome.read(tmp_path / "autograded" / student / assignment.id)
         for student in ("solved", "untouched")
     )
-    assert solved.flags == untouched.flags == untouched.repairs == []
+    assert untouched.flags == untouched.repairs == []
+    assert [flag.partition(":")[0] for flag in solved.flags] == [MAY_BE_THE_SOLUTION]
     assert [result for result in solved.results if result.status != "right"] == []
     assert {result.status for result in untouched.results} == {"not attempted"}
     with open_gradebook(load_course(tmp_path)) as gradebook:

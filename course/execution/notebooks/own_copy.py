@@ -86,6 +86,11 @@ def misfits(
     return faults
 
 
+def can_carry_a_number(cells: Sequence[Cell]) -> bool:
+    """A plain notebook of nothing but code has no place for one."""
+    return any(_is_prose(cell) or is_check(cell) for cell in cells)
+
+
 def copy_of(cells: Iterable[Cell]) -> str:
     """The number that `own_cells` made these for. A graded notebook has that one in its checks."""
     return copy_in(cell["source"] for cell in cells if is_check(cell)).number

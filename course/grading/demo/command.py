@@ -19,6 +19,7 @@ from course.grading.terminal import say
 ASSIGNMENT = assignments_in()[0]
 CLASS_SIZE = 16
 LATE, CUT_SHORT, COPIED_A_CELL, ABSENT = "student-04", "student-05", "student-06", "student-07"
+LENDER, BORROWER = "student-01", "student-08"
 EXAMPLE_STUDENT = f"student-{CLASS_SIZE}"
 EXAMPLE_EFFORTS: tuple[Effort, ...] = ("right", "wrong", "right")
 """The example is published, so it attempts only the first few exercises."""
@@ -87,7 +88,9 @@ def _write_download(archive: Path, roster: Path) -> None:
     made_up = SyntheticClass(*(ASSIGNMENT.notebook(Path(step)) for step in ("source", "release")))
     rows = [["Student", "ID", "SIS Login ID", "Section"]]
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as download:
-        for number, (student, notebook) in enumerate(made_up.students(CLASS_SIZE), start=1):
+        notebooks = dict(made_up.students(CLASS_SIZE))
+        notebooks[BORROWER] = notebooks[LENDER]
+        for number, (student, notebook) in enumerate(notebooks.items(), start=1):
             rows.append([f"Synthetic, Student {number:02}", str(100 + number), student, "Demo"])
             if student == EXAMPLE_STUDENT:
                 efforts = dict(zip(made_up.code_answers, EXAMPLE_EFFORTS, strict=False))

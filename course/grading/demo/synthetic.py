@@ -17,6 +17,7 @@ Effort = Literal["right", "wrong", "blank"]
 WRITTEN_ANSWER = "Synthetic text from {student}, standing in for a written answer."
 SLIPS_PER_ANSWER = 3
 """Few, so that the same mistakes recur across a class, as real ones do."""
+LONG_ANSWER = 150
 CONFUSED_NAMES = {"mean": "sum", "log": "log2", "maximum": "minimum", "argmax": "argmin"}
 CONFUSED_LETTERS = {"a": "b", "b": "c", "c": "a", "d": "a"}
 
@@ -61,7 +62,7 @@ class SyntheticClass:
             if cell.cell_type != "code":
                 cell.source = WRITTEN_ANSWER.format(student=student)
             elif effort == "right":
-                cell.source = ast.unparse(ast.parse(self._solutions[answer].source))
+                cell.source = _restated(self._solutions[answer].source)
             elif self._slips[answer]:
                 cell.source = rng.choice(self._slips[answer])
         label = f"**Synthetic work by {student}, who is not a real person.**"
@@ -85,6 +86,18 @@ def write_class(root: Path, assignment: str, size: int) -> list[str]:
 def _answer_id(cell: NotebookNode) -> str:
     marks = cell.metadata.get("nbgrader", {})
     return str(marks["grade_id"]) if marks.get("solution") else ""
+
+
+def _restated(solution: str) -> str:
+    """A long answer is put another way, since a notebook of the solution's own is flagged."""
+    tree = ast.parse(solution)
+    for node in ast.walk(tree) if len(solution) > LONG_ANSWER else ():
+        match node:
+            case ast.FunctionDef(body=[*_, ast.Return(ast.expr() as value)]):
+                node.body[-1:] = ast.parse(
+                    f"found = [({ast.unparse(value)})]\nreturn found[0]"
+                ).body
+    return ast.unparse(tree)
 
 
 def _slips(solution: str) -> list[str]:

@@ -10,13 +10,15 @@ from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import select
 
+from course.grading.folder.classes import read_classes
 from course.grading.folder.gradebook import open_gradebook, writing
 from course.grading.folder.layout import chosen_students, folder_for, students_in
 from course.grading.folder.submission import Submission
 from course.grading.intake.hand_ins import HandIn, hand_ins
 from course.grading.intake.records import Records
 from course.grading.intake.roster import Roster, Student, gradebook_roster
-from course.grading.marks.hand_entries import follow_class
+from course.grading.marks.class_copies import ClassCopies
+from course.grading.marks.hand_entries import follow_class, follow_flags
 from course.grading.marks.lateness import LatePolicy
 from course.grading.marks.outcome import Outcome
 from course.grading.marks.questions import update_questions
@@ -65,6 +67,7 @@ class Marksheet:
         self.records = Records(Path(coursedir.root), self.assignment)
         due = gradebook.db.scalar(select(api.Assignment.duedate).filter_by(name=self.assignment))
         self._policy = LatePolicy(coursedir.config, self.assignment, due, self.out_of)
+        self._copies = self._class_copies()
 
     def folder(self, step: str, student: str) -> Path:
         return folder_for(self.coursedir, step, student, self.assignment)
@@ -85,6 +88,7 @@ class Marksheet:
         stored = self.stored(only)
         people = [enrolled.get(id) or listed.get(id) or Student(id) for id in sorted(students)]
         work: dict[str, Work] = {}
+        self._copies = self._class_copies()  # More may have been graded since.
 
         def read(student: Student, stored: Stored | None) -> Entry:
             if stored:
@@ -140,9 +144,23 @@ class Marksheet:
             return self._policy.choose(student, attempts, stored.extension if stored else None)
         return None, ""
 
+    def flags(self, outcome: Outcome) -> list[str]:
+        """Why the instructor should look: what grading found, and a copy from elsewhere."""
+        return outcome.flags + self._copies.flags(outcome)
+
+    def outcome(self, student: str) -> Outcome | None:
+        return Outcome.read(self.folder(self.coursedir.autograded_directory, student))
+
+    def _class_copies(self) -> ClassCopies:
+        def outcomes() -> Iterator[Outcome]:
+            students = sorted(self._handed_in() - set(self.outsiders()))
+            return filter(None, map(self.outcome, students))
+
+        return ClassCopies(read_classes(self.coursedir), self.assignment, outcomes)
+
     def _work(self, student: str, stored: Stored | None) -> Work:
         graded = self.folder(self.coursedir.autograded_directory, student)
-        (attempt, note), outcome = self.counted(student, stored), Outcome.read(graded)
+        (attempt, note), outcome = self.counted(student, stored), self.outcome(student)
         why = ""
         if not outcome or not stored or not outcome.seal or outcome.seal != stored.ledger.seal:
             why = "This work has to be graded again." if outcome else "This work is not graded yet."
@@ -197,10 +215,14 @@ class Marksheet:
         if not work.outcome or not stored:
             return pending
 
+        flags = self.flags(work.outcome)
+        if not work.why_stale and flags != stored.ledger.flags:
+            follow_flags(stored, flags)
+
         # Even stale results are added up, to know what a regrade moves the mark from.
         marks = marks_for(self.scheme, work.outcome, stored)
         penalty = partial(self._policy.penalty, student.id, seconds=lateness.seconds)
-        add_up(entry, marks, work.outcome, stored, penalty)
+        add_up(entry, marks, replace(work.outcome, flags=flags), stored, penalty)
         if not work.outcome.seal and not stored.ledger.last_basis:
             _remember(replace(entry, so_far=_as_stored(entry, stored), basis="0.1.0"), stored)
         if stored.ledger.last_basis in ("", entry.basis):

@@ -38,6 +38,10 @@ class Outcome:
     """Keys of the answer cells that were left as they were released."""
     not_in_copy: list[str] = field(default_factory=list)
     """Keys of the marked cells that were added after the student's copy was made."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """For each notebook that was graded, its copy number, or "" if it has none."""
+    borrowed: list[str] = field(default_factory=list)
+    """The other copy numbers that some of their cells carry."""
     seal: str = field(default="", compare=False)
     """A digest of the rest. The gradebook has the same one, unless a run stopped between them."""
 

@@ -59,7 +59,7 @@ def record(sheet: Marksheet, graded: Graded) -> None:
                     stored.ledger.content = graded.content
             out_of = {item.key: item.out_of for item in sheet.scheme.items}
             hand_entries.follow_work(stored, graded.content, answers, out_of)
-            hand_entries.follow_flags(stored, outcome.flags)
+            hand_entries.follow_flags(stored, sheet.flags(outcome))
             for key, comment in stored.comments.items():
                 comment.auto_comment = "No response." if key in outcome.blank else None
             stored.ledger.seal = outcome.seal

@@ -1,4 +1,4 @@
-"""One page on how the class did, and what to teach again."""
+"""One page on how the class did, what to teach again, and whose work is alike."""
 
 import statistics
 from collections import Counter, defaultdict
@@ -9,6 +9,7 @@ from course.errors import CourseError
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import Item
 from course.grading.marks.totals import Entry, Mark
+from course.grading.pages.copying import copying_section
 from course.grading.pages.rendering import render
 
 MOST_MISCONCEPTIONS = 10
@@ -64,6 +65,7 @@ def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
         exercises=[_figures(item, [m for m in marks if m.id == item.id]) for item in sheet.items],
         misconceptions=_commonest(failures),
         crashes=_crashes(entries),
+        copying=copying_section(sheet, entries),
         undiagnosed=sum(result.mistake in UNDIAGNOSED for _, result in failures),
     )
 
