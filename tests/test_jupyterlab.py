@@ -4,7 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from course.assignments import RELEASE, find_assignment
-from tests.browser import chromium_page, jupyter_server, open_notebook, run_cell, select_cell
+from tests.browser import (
+    LAPTOP,
+    chromium_page,
+    jupyter_server,
+    open_notebook,
+    run_cell,
+    select_cell,
+)
 from tests.notebooks import code_cells
 
 MODULE = find_assignment("02-gradient-descent")
@@ -93,13 +100,19 @@ def test_a_lab_works_by_keyboard_alone_and_no_key_in_it_edits_the_notebook(jupyt
     tab_to(page, lab.locator("summary"))
     page.keyboard.press("Enter")
     expect(lab.get_by_text("It never gets there")).to_be_visible()
+    tab_to(page, lab.get_by_role("textbox", name="Learning rate"))
+    page.keyboard.type("0.137\n")
+    expect(sentence).to_contain_text("Learning rate 0.137 on")
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("ArrowRight")
+    expect(sentence).to_contain_text("Learning rate 0.2 on")
     tab_to(page, lab.get_by_role("combobox"))
     page.keyboard.press("r")
     expect(sentence).to_contain_text("round bowl")
     page.keyboard.press("ArrowDown")
     expect(sentence).to_contain_text("on the valley")
 
-    for role in ("radio", "combobox", "slider", "checkbox", "button"):
+    for role in ("radio", "combobox", "slider", "textbox", "checkbox", "button"):
         control = lab.locator(".course-lab").get_by_role(role).last
         control.focus()
         for key in NOTEBOOK_KEYS:
@@ -117,3 +130,16 @@ def test_a_lab_works_by_keyboard_alone_and_no_key_in_it_edits_the_notebook(jupyt
     expect(lab).to_be_focused()
     page.keyboard.press("b")
     page.wait_for_function(f"{CELLS}.length === {len(before) + 1}")
+
+    # The tallest lab, in what a browser leaves of a screen of 1366 by 768.
+    page.set_viewport_size({"width": 1366, "height": 600})
+    lab = run_cell(page, next(c.id for c in cells if 'lab("playground")' in c.source))
+    pattern, sentence = lab.get_by_role("combobox", name="Pattern"), lab.get_by_role("status")
+    expect(sentence).to_contain_text("circle")
+    lab.focus()
+    tab_to(page, pattern)
+    for part in (pattern, lab.locator(".course-lab-picture"), sentence):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("x")
+    expect(sentence).to_contain_text("XOR")
+    page.set_viewport_size(LAPTOP)

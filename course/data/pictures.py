@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
 from typing import Any, Literal
 
 import numpy as np
@@ -49,6 +50,12 @@ class Pictures:
             f"{count:,} {name}" for name in SPLITS if (count := np.sum(self.splits == name))
         )
         return f"<Pictures from {self.source}: {sizes or 'none'}; {len(self.class_names)} classes>"
+
+    def rows_across_classes(self, count: int) -> list[int]:
+        """Up to `count` rows, taken from each class in turn, since a source may sort by class."""
+        classes = (np.flatnonzero(self.labels == label) for label in np.unique(self.labels))
+        in_turn = chain.from_iterable(zip_longest(*classes))
+        return sorted(islice((int(row) for row in in_turn if row is not None), count))
 
     def split(self) -> tuple["Pictures", "Pictures", "Pictures"]:
         """The training, validation and test pictures."""

@@ -30,18 +30,23 @@ if (!window.courseKeepsKeys) {
     }
   });
 
+  // The browser scrolls only far enough to show the control, and not the picture that it moves.
+  inBox('keyup', ({target}) => target.closest('.course-bench')?.scrollIntoView({block: 'nearest'}));
+
   // Otherwise a click on a picture or on text would focus the cell.
   inBox('mousedown', (event, box) => { box.tabIndex = -1; });
 
-  inBox('focusin', ({target}) => {
+  inBox('focusin', ({target}, box) => {
     // With no name, the arrow keys run on into the next question's options.
     if (target.type === 'radio' && !target.name) {
       const name = `course-${Math.random()}`;
       for (const option of target.closest('.widget-radio-box').querySelectorAll('input'))
         option.name = name;
     }
-    const label = target.closest('.widget-slider')?.querySelector('label');
-    if (label) target.setAttribute('aria-label', label.textContent);
+    // A screen reader has no name for a slider's handle, or for its number.
+    for (const slider of box.querySelectorAll('.course-number, .widget-slider'))
+      for (const part of slider.querySelectorAll('[role=slider], [contenteditable], input'))
+        part.setAttribute('aria-label', slider.querySelector('label').textContent);
   });
 }
 """

@@ -36,7 +36,10 @@ class Lab(ABC, Generic[Run]):
     prediction: ClassVar[Prediction]
     alt: ClassVar[str]
     """What the picture shows. The run's own sentence is added to it."""
-    size: ClassVar[tuple[float, float]] = (8.4, 3.4)
+    size: ClassVar[tuple[float, float]] = (8.4, 3.3)
+    """In hundreds of pixels. A taller picture may not fit a laptop's screen with its controls."""
+    resets: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For a control, the others that go back to their first values when it moves."""
     own_function: ClassVar[str] = ""
     """The name of a student's function that it can run. `simulate` then takes `own=`."""
     keeps_runs: ClassVar[bool] = True
@@ -63,6 +66,10 @@ class Lab(ABC, Generic[Run]):
     @abstractmethod
     def describe(self, run: Run) -> str:
         """One sentence: the settings, and what happened."""
+
+    def recall(self, run: Run) -> str:
+        """The line for an earlier run. Runs with the same line count as one."""
+        return self.describe(run)
 
     def stages(self, **settings: Any) -> Iterator[tuple[float, Run]]:
         """The run so far, with the share that is done. A lab that trains yields as it goes."""

@@ -1,16 +1,15 @@
 """A lab on the page: its prediction, controls, picture and sentence."""
 
-import math
 import threading
 import time
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from IPython import get_ipython
 
+from course.errors import CourseError
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
@@ -24,7 +23,12 @@ SECONDS_TO_KEEP = 0.8
 SECONDS_BETWEEN_FRAMES = 0.08
 
 # A menu's stock arrow is black, and so is lost on a dark theme.
-STYLE = "<style>.course-lab .widget-dropdown>select{appearance:auto;background-image:none}</style>"
+STYLE = """<style>
+.course-lab .widget-dropdown>select {appearance:auto; background-image:none; width:0}
+.course-lab .widget-readout {min-width:56px; max-width:56px}
+.course-bench .widget-html {margin:0}
+.course-bench .course-note {max-width:840px!important; box-sizing:border-box}
+</style>"""
 
 open_panels: dict[str, "Panel"] = {}
 
@@ -50,17 +54,22 @@ class Panel:
         self.lab = lab
         self.controls = dict(lab.controls())
         self.picture, self.alt, self.error = b"", "", ""
-        self.earlier: deque[Any] = deque(maxlen=KEPT_RUNS if lab.keeps_runs else 0)
+        self._first_values = {name: control.value for name, control in self.controls.items()}
+        self._resetting = False
+        self._kept: dict[str, Any] = {}  # Runs by their lines, oldest first.
         self.view = widgets.HTML()
         self._namespace = namespace
         self._canvas = Canvas(lab)
         self._run: Any = None
+        self._whose = ""
         self._shown_at = 0.0
         self._request = 0
         self._busy = threading.Lock()
         self._worker: threading.Thread | None = None
         self._use_own = switch(f"Use my {lab.own_function}")
-        self._progress = widgets.FloatProgress(max=1.0, description="Training")
+        self._progress = widgets.FloatProgress(
+            max=1.0, style={"description_width": "60px"}, layout={"width": "170px"}
+        )
         self._stop = button("Stop", self.stop)
         self.widget = self._lay_out()
         self._play(self._request)
@@ -68,9 +77,15 @@ class Panel:
             control.observe(self._on_move, "value")
 
     def _on_move(self, change: Any) -> None:
-        # As it first draws a slider, the browser sends the value back with rounding noise.
-        if not (isinstance(change.new, float) and math.isclose(change.old, change.new)):
-            self.refresh()
+        if self._resetting:
+            return
+        self._resetting = True
+        for name, others in self.lab.resets.items():
+            if change.owner is self.controls[name]:
+                for other in others:
+                    self.controls[other].value = self._first_values[other]
+        self._resetting = False
+        self.refresh()
 
     def refresh(self) -> None:
         self._request += 1
@@ -94,40 +109,58 @@ class Panel:
             if request != self._request:
                 return
             if self._run is not None and time.monotonic() - self._shown_at >= SECONDS_TO_KEEP:
-                self.earlier.appendleft(self._run)
+                self._keep(self._run)
             self._run, self._shown_at, self.error = None, 0.0, ""
-            self._stop.disabled = not self.lab.trains
+            self._set_state("Training")
             try:
-                self._follow(self.lab.stages(**self._settings()), request)
+                finished = self._follow(self.lab.stages(**self._settings()), request)
+                self._set_state("Finished" if finished else "Stopped")
             except Exception as error:
                 self._report(error)
-            finally:
-                self._stop.disabled = True
+                self._set_state("Failed")
 
-    def _follow(self, stages: Iterator[tuple[float, Any]], request: int) -> None:
+    def _set_state(self, state: str) -> None:
+        if self.lab.trains:
+            self._stop.disabled = state != "Training"
+            self._progress.description = state
+
+    def _follow(self, stages: Iterator[tuple[float, Any]], request: int) -> bool:
+        """Show a run as it goes, and say whether it got to its end."""
         for done, run in stages:
             stopped = request != self._request
             if done >= 1 or stopped or time.monotonic() - self._shown_at > SECONDS_BETWEEN_FRAMES:
                 self._show(run)
                 self._progress.value = done
             if stopped:
-                return
+                return done >= 1
+        return True
 
     def _settings(self) -> dict[str, Any]:
         settings = {name: control.value for name, control in self.controls.items()}
+        self._whose = ""
         if self._use_own.value:
-            if self.lab.own_function not in self._namespace:
-                raise NotImplementedError
-            settings["own"] = self._namespace[self.lab.own_function]
+            settings["own"] = _own_function(self.lab.own_function, self._namespace)
+            self._whose = f" (This used your `{self.lab.own_function}`.)"
         return settings
 
+    def _line(self, run: Any) -> str:
+        return self.lab.recall(run) + self._whose
+
+    def _keep(self, run: Any) -> None:
+        if self.lab.keeps_runs:
+            line = self._line(run)
+            others = [(text, old) for text, old in self._kept.items() if text != line]
+            # One more than is shown, since one of them may be the run that is on the screen.
+            self._kept = dict([*others[-KEPT_RUNS:], (line, run)])
+
     def _show(self, run: Any) -> None:
-        sentence = self.lab.describe(run)
-        self.picture = self._canvas.picture(run, list(self.earlier))
+        sentence = self.lab.describe(run) + self._whose
+        current = self._line(run) if self._kept else None
+        lines = [line for line in reversed(self._kept) if line != current][:KEPT_RUNS]
+        self.picture = self._canvas.picture(run, [self._kept[line] for line in lines])
         self.alt = f"{self.lab.alt} {sentence}"
         earlier = "".join(
-            f'<div style="opacity:.75">Earlier: {markup.to_html(self.lab.describe(old))}</div>'
-            for old in self.earlier
+            f'<div style="opacity:.75">Earlier: {markup.to_html(line)}</div>' for line in lines
         )
         self.view.value = self._picture_tag() + markup.panel(
             f'<div role="status">{markup.to_html(sentence)}</div>{earlier}'
@@ -139,18 +172,24 @@ class Panel:
 
     def _report(self, error: Exception) -> None:
         self.error = f"This run stopped with {type(error).__name__}: {error}"
+        if isinstance(error, CourseError):
+            self.error = str(error)
         if self._use_own.value:
             name = self.lab.own_function
             blank = isinstance(error, NotImplementedError)
             cause = f"Your `{name}` is not written yet." if blank else self.error
             self.error = f'{cause}\nPass its check first, or untick "Use my {name}".'
-        last = self._picture_tag() if self.picture else ""
-        self.view.value = last + markup.panel(markup.to_html(self.error), markup.RED)
+        last, note = "", self.error
+        if self.picture:
+            last, note = self._picture_tag(), f"{note} The picture is of the last run that worked."
+        self.view.value = last + markup.panel(
+            f'<div role="alert">{markup.to_html(note)}</div>', markup.RED
+        )
 
     def _forget(self) -> None:
         self.stop()
         with self._busy:
-            self.earlier.clear()
+            self._kept.clear()
             if self._run is not None:
                 self._show(self._run)
 
@@ -164,10 +203,26 @@ class Panel:
         if self.lab.keeps_runs:
             actions.append(button("Clear earlier runs", self._forget))
         title = widgets.HTML(f"{STYLE}<strong>Lab: {markup.to_html(self.lab.title)}</strong>")
-        rows = [widgets.Box(items, layout={"flex_flow": "row wrap"}) for items in (row, actions)]
-        box = widgets.VBox([title, _ask(self.lab.prediction), *rows, self.view])
+        row.append(widgets.HBox(actions))
+        bench = widgets.VBox([widgets.Box(row, layout={"flex_flow": "row wrap"}), self.view])
+        bench.add_class("course-bench")
+        box = widgets.VBox([title, _ask(self.lab.prediction), bench])
         box.add_class("course-lab")
         return keep_keys(box)
+
+
+def _own_function(name: str, namespace: dict[str, Any]) -> Callable[..., Any]:
+    """The student's function, made to say so plainly if it is missing or returns nothing."""
+    if name not in namespace:
+        raise CourseError(f"There is no `{name}` yet. Write it, and run its cell.")
+
+    def call(*args: Any, **options: Any) -> Any:
+        result = namespace[name](*args, **options)
+        if result is None:
+            raise CourseError(f"Your `{name}` returned nothing. It needs a `return`.")
+        return result
+
+    return call
 
 
 def _ask(prediction: Prediction) -> widgets.Widget:

@@ -14,18 +14,19 @@ from course.support.markup import BLUE, GREEN, GREY, ORANGE
 
 
 def gallery(pictures: Pictures, written: Sequence[str] | None = None) -> None:
-    """Up to eight pictures, each with its class and a right caption, and then a written one."""
-    shown = pictures[:8]
+    """Up to eight pictures of varied classes, each with a right caption and any written one."""
+    shown = pictures.rows_across_classes(8)
     rows = max(1, -(-len(shown) // 4))
     size = (8.8, (2.8 if written is None else 3.2) * rows)
     layout = ConstrainedLayoutEngine(hspace=0.08)
     _, grid = plt.subplots(rows, 4, figsize=size, layout=layout, squeeze=False)
     for axes in grid.flat:
         axes.set_axis_off()
-    for row, axes in zip(range(len(shown)), grid.flat, strict=False):
-        axes.imshow(shown.images[row])
-        axes.set_title(f"class: {shown.class_names[shown.labels[row]]}", size=10, parse_math=False)
-        lines = [shown.captions[row][0]]
+    for row, axes in zip(shown, grid.flat, strict=False):
+        axes.imshow(pictures.images[row])
+        name = pictures.class_names[pictures.labels[row]]
+        axes.set_title(f"class: {name}", size=10, parse_math=False)
+        lines = [pictures.captions[row][0]]
         if written is not None:
             lines = [f"Right: {lines[0]}", f"Yours: {written[row]}"]
         text = "\n".join(textwrap.fill(line, 27) for line in lines)

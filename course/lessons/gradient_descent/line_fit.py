@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from course.errors import CourseError
 from course.numerics.activations import Array
 
 Step = Callable[[Array, Array, float], Array]
@@ -83,5 +84,7 @@ def fit_line(surface: str, rate: float, steps: int, own: Step | None = None) -> 
     while len(path) <= steps and ground.loss(path[-1]) <= limit:
         here, slope = path[-1].copy(), ground.gradient(path[-1])
         moved = own(here, slope, rate) if own else here - slope * rate
+        if (count := np.size(moved)) != 2:
+            raise CourseError(f"`gradient_step` was given 2 parameters, but returned {count}.")
         path.append(np.array(moved, dtype=float).reshape(2))
     return Descent(surface, rate, np.array(path), ground.loss(np.array(path)))

@@ -47,10 +47,10 @@ def small_network(width: int, units: int = 16, rate: float = 0.001, dropout: flo
     """A compiled yes-or-no classifier with one hidden layer. `rate` is the learning rate."""
     import keras
 
-    model = keras.Sequential([keras.Input((width,)), keras.layers.Dense(units, "relu")])
-    if dropout:
-        model.add(keras.layers.Dropout(dropout))
-    model.add(keras.layers.Dense(1, "sigmoid"))
+    # Dropout draws a seed too. It is made last, so that adding it leaves the first weights alone.
+    hidden, output = keras.layers.Dense(units, "relu"), keras.layers.Dense(1, "sigmoid")
+    between = [keras.layers.Dropout(dropout)] if dropout else []
+    model = keras.Sequential([keras.Input((width,)), hidden, *between, output])
     model.compile(keras.optimizers.Adam(rate), "binary_crossentropy")
     return model
 

@@ -1,16 +1,20 @@
 """What module 4's labs predict is what their simulations do."""
 
+import math
+from collections import Counter
+
 import keras
 import numpy as np
 import pytest
 
-from course.data import bikeshare
+from course.data import bikeshare, digits
 from course.data.bike_series import hourly_rentals
 from course.data.digit_autoencoder import digit_autoencoder
 from course.lessons.architectures.feature_maps import KERNELS, feature_map
-from course.lessons.architectures.labs.attention import WORDS, attend
-from course.lessons.architectures.labs.convolution import slide
-from course.lessons.architectures.labs.latent_space import FAR, REACH, decode
+from course.lessons.architectures.labs.attention import QUERY_AND_KEY, WORDS, Attention, attend
+from course.lessons.architectures.labs.convolution import Convolution, slide
+from course.lessons.architectures.labs.latent_space import FAR, REACH, LatentSpace, decode
+from tests.lessons.sentences import across_settings, assert_says
 
 FIRST_THE, CAT, SECOND_THE, MAT = 0, 1, 3, 4
 
@@ -72,6 +76,66 @@ def test_similar_digits_lie_together_and_the_corners_are_empty():
     ]
     assert 0.45 < np.mean(agreement) < 0.9
     assert all(decode(x, y).distance > FAR for x in (-REACH, REACH) for y in (-REACH, REACH))
+
+
+def test_the_corners_draw_the_digits_that_the_explanation_names():
+    images, labels = digits("test")
+    pixels = images.reshape(len(images), -1) / 255
+    for corner, named in (((-3, -3), {1}), ((-3, 3), {0}), ((3, -3), {7}), ((3, 3), {4, 9})):
+        distances = np.linalg.norm(pixels - decode(*corner).picture.ravel(), axis=1)
+        assert set(labels[np.argsort(distances)[:3]]) <= named
+
+
+def test_the_latent_spaces_sentence():
+    codes, labels, _ = digit_autoencoder()
+    places, kinds = codes.tolist(), set()
+    for settings, _, sentence in across_settings(LatentSpace(), 60):
+        at = list(settings.values())
+        near = sorted(zip((math.dist(at, code) for code in places), labels, strict=True))[:15]
+        kinds.add(near[0][0] > 0.5)
+        if near[0][0] > 0.5:
+            assert_says(sentence, "At (#, #) the nearest real code is # away", *at, near[0][0])
+        else:
+            digit, count = Counter(sorted(label for _, label in near)).most_common(1)[0]
+            assert_says(sentence, "At (#, #), # of the 15 nearest codes are #s", *at, count, digit)
+    assert len(kinds) == 2
+
+
+def test_the_convolutions_sentence():
+    images, labels = digits("test")
+    for settings, _, sentence in across_settings(Convolution(), 40):
+        name, stride, padding, shift = settings.values()
+        # Shifted with zeros coming in, so that a digit that wrapped round the edge would differ.
+        digit = np.pad(images[labels == 4][0] / 255, [(0, 0), (3, 3)])[:, 3 - shift :][:, :28]
+        kernel, image = KERNELS[name], np.pad(digit, padding)
+        k = len(kernel)
+        starts = range(0, len(image) - k + 1, stride)
+        sums = [[np.vdot(image[r : r + k, c : c + k], kernel) for c in starts] for r in starts]
+        phrase = "A # × # kernel with stride # and padding # turns 28 × 28 into # × #"
+        assert_says(sentence, phrase, k, k, stride, padding, len(sums), len(sums))
+        assert_says(sentence, "shifted by #, the map's largest value is #", shift, np.max(sums))
+        peaks = np.argwhere(np.isclose(sums, np.max(sums)))
+        assert any(sentence.endswith(f"row {row}, column {column}.") for row, column in peaks)
+
+
+def test_attentions_sentence():
+    for settings, _, sentence in across_settings(Attention(), 150):
+        at, sharpness, positions, causal = settings.values()
+        shares = []
+        for place, word in enumerate(WORDS[: at + 1] if causal else WORDS):
+            score = np.dot(QUERY_AND_KEY[WORDS[at]][0], QUERY_AND_KEY[word][1])
+            score += 4 * math.cos(0.4 * (at - place)) if positions else 0
+            shares.append(math.exp(sharpness * score / math.sqrt(4)))
+        best = [n for n, share in enumerate(shares) if math.isclose(share, max(shares))]
+        named = " and ".join(f'"{WORDS[n]}" (word {n + 1})' for n in best)
+        named = {1: named, 2: f"each of {named}"}.get(len(best), f"each of {len(best)} words")
+        phrase = (
+            f"sharpness #, {'positions' if positions else 'no positions'} and "
+            f'{"the mask" if causal else "no mask"}, word #, "{WORDS[at]}", can see # of 9 words. '
+            f"Its largest weight, #%, goes to {named}."
+        )
+        share = 100 * max(shares) / sum(shares)
+        assert_says(sentence, phrase, sharpness, at + 1, len(shares), share)
 
 
 def test_bike_series_keeps_every_rental_at_its_hour():

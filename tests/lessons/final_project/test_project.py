@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import keras
+import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
@@ -16,8 +17,10 @@ from course.checking.judge import judge
 from course.data.pretrained import pretrained_base, weights_ready
 from course.data.scenes import scenes
 from course.labs.kit.panel import Panel
+from course.lessons.final_project import figures
 from course.lessons.final_project.caption_scores import bleu, caption_scores, exact_share
 from course.lessons.final_project.labs.captions import Captioner, CaptionsLab
+from tests.lessons.sentences import across_settings, assert_says
 from tests.notebooks import SOURCE
 
 VOCABULARY = ["<pad>", "<start>", "<end>", "<unknown>", "bright"]
@@ -112,6 +115,30 @@ def test_the_lab_says_whose_caption_it_shows():
     panel = Panel(CaptionsLab(scenes(3), **brightness_captioner(layers.Attention())), {})
     panel.controls["change"].value = "blank"
     assert not panel.error and 'blank: your captioner wrote "bright"' in panel.alt
+
+
+def test_the_labs_sentence_gives_the_largest_fall_under_any_one_cover():
+    work = brightness_captioner(layers.Attention())
+    lab = CaptionsLab(scenes(4), **work)
+    for settings, run, sentence in across_settings(lab, 5):
+        covered = np.stack([run.image] * 26)
+        for image, (row, column) in zip(covered[1:], np.ndindex(5, 5), strict=True):
+            part = image[16 * row : 16 * row + 32, 16 * column : 16 * column + 32]
+            part[:] = np.median(run.image, axis=(0, 1))
+        brightness = work["extract_features"](covered).reshape(26, 36)
+        seen = np.average(brightness, axis=1, weights=np.exp(9 * brightness))
+        chances = np.exp(5 * seen) / (np.exp(5 * seen) + 4)
+        assert_says(sentence, 'of "bright" by up to #', chances[0] - chances.min(), rel=1e-3)
+        assert lab.pictures.captions[settings["picture"] - 1][0] in sentence
+
+
+def test_pictures_that_are_sorted_by_class_are_shown_from_every_class():
+    pictures = replace(scenes(59), labels=np.repeat([0, 1, 2], [50, 8, 1]))
+    assert np.bincount(CaptionsLab(pictures).pictures.labels).tolist() == [21, 8, 1]
+    figures.gallery(pictures, [f"row {row}" for row in range(59)])
+    rows = [int(axes.texts[0].get_text().split()[-1]) for axes in plt.gcf().axes]
+    plt.close()
+    assert rows == [0, 1, 2, 3, 50, 51, 52, 58]
 
 
 def test_the_lessons_table_of_blocks_is_true():

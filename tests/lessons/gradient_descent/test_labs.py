@@ -1,6 +1,6 @@
 """What module 2's labs tell the student, and the arithmetic that they stand on."""
 
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from course.lessons.gradient_descent import backpropagation as net
 from course.lessons.gradient_descent.batch_training import BUDGET_MS, GOAL, train_in_batches
 from course.lessons.gradient_descent.checks import DRILLS
 from course.lessons.gradient_descent.labs import (
+    batch_size,
     gradient_size,
     learning_rate,
     optimiser_race,
@@ -19,10 +20,11 @@ from course.lessons.gradient_descent.line_fit import BEST, LOWEST_LOSS, SURFACES
 from course.lessons.gradient_descent.optimisers import OPTIMISERS
 from course.numerics.activations import ACTIVATIONS
 from course.numerics.forward_pass import output, trace
+from tests.lessons.sentences import across_settings, assert_says
 
 
 def test_a_rate_past_the_edge_never_arrives():
-    assert fit_line("valley", 0.355, 60).arrival == 15
+    assert fit_line("valley", 0.35, 60).arrival == 15
     run = fit_line("valley", 0.5, 60)
     assert run.diverged and np.all(np.diff(run.losses) > 0)
     assert f"diverged at step {len(run.losses) - 1}" in learning_rate.LAB().describe(run)
@@ -59,11 +61,11 @@ def test_the_best_batch_size_depends_on_what_is_counted():
     assert [run.updates[-1] for run in (single, middling, whole)] == [3000, 192, 6]
     assert middling.losses[-1] < min(np.median(single.losses), single.losses[-1], whole.losses[-1])
     assert middling.milliseconds[-1] > BUDGET_MS, "the prediction must not answer the exercise"
-    careful = train_in_batches(1, 0.01)
-    assert np.median(careful.losses) < GOAL
-    careful_at, middling_at = (np.flatnonzero(run.losses < GOAL)[0] for run in (careful, middling))
-    assert careful.epochs[careful_at] < middling.epochs[middling_at]
-    assert careful.milliseconds[careful_at] > middling.milliseconds[middling_at]
+    careful = train_in_batches(1, 0.005)
+    assert careful.losses[-1] < min(GOAL, middling.losses[-1])
+    phrase = "At 0.005 they settle, and end lower still, at #. Yet they take # ms against #"
+    times = careful.milliseconds[-1], middling.milliseconds[-1]
+    assert_says(batch_size.LAB.prediction.answer, phrase, careful.losses[-1], *times)
 
 
 def test_only_adaptive_optimisers_leave_the_plateau():
@@ -74,7 +76,7 @@ def test_only_adaptive_optimisers_leave_the_plateau():
 
 def test_momentum_rolls_over_bumps_that_stop_sgd():
     run = optimiser_race.race("bumps", 0.1, 120, keep=0.9)
-    assert run.settled_at("momentum") and not run.settled_at("SGD")
+    assert run.losses["momentum"][-1] < 0.01 < run.losses["SGD"].min()
     assert run.paths["momentum"][:, 0].max() > 0.1
 
 
@@ -157,3 +159,180 @@ def test_a_drill_accepts_its_answer_and_no_known_slip(drill):
         for mistake in problem.mistakes:
             with pytest.raises(Wrong):
                 problem.judge(mistake.value)
+
+
+def test_the_learning_rate_labs_sentence():
+    verdicts = set()
+    just_too_high = {"rate": 0.162, "surface": "steep valley", "steps": 40}
+    for settings, _, sentence in across_settings(learning_rate.LAB(), 300, just_too_high):
+        rate, surface, steps = settings.values()
+        x = SURFACES[surface].mean + SURFACES[surface].spread * np.array([-1, 1])
+        w, b, losses, slopes = -2, -0.5, [], []
+        while len(losses) <= steps and (not losses or losses[-1] <= 10 * losses[0]):
+            miss = w * x + b - (x - 1)
+            losses.append(np.mean(miss**2) + 0.05)
+            slopes.append(np.array([2 * np.mean(miss * x), 2 * np.mean(miss)]))
+            w, b = [w, b] - rate * slopes[-1]
+        last, overshot = losses[-1], slopes[0] @ slopes[1] < 0
+        under = [step for step, loss in enumerate(losses) if loss < 0.06]
+        if last > 10 * losses[0]:
+            said = "diverged at step #, with the loss at #", len(losses) - 1, last
+        elif last > losses[-2] + 1e-9:
+            said = "diverging; the loss is # after #", last, steps
+        elif under:
+            said = f"{'overshot, but ' * int(overshot)}reached the goal at step #", under[0]
+        else:
+            how = "overshot, and" if overshot else "heading downhill, but"
+            said = f"{how} the loss is still # after #", last, steps
+        assert_says(sentence, f"rate # on the {surface}: {said[0]}", rate, *said[1:])
+        verdicts.add(said[0])
+    assert len(verdicts) == 6
+
+
+def test_a_step_that_stands_still_is_not_said_to_head_downhill():
+    run = fit_line("valley", 0.1, 9, lambda theta, slope, rate: theta)
+    assert "going nowhere" in learning_rate.LAB().describe(run)
+
+
+def test_the_batch_size_labs_sentence():
+    rng, spreads = np.random.RandomState(0), np.geomspace(1.5, 0.35, 6)
+    x = rng.standard_normal((500, 6)) * spreads
+    y = x @ (0.8 / spreads) + 0.5 * rng.standard_normal(500)
+    orders, verdicts = [rng.permutation(500) for _ in range(6)], set()
+    for settings, _, sentence in across_settings(batch_size.LAB(), 40):
+        size, rate = settings.values()
+        batches = [order[at : at + size] for order in orders for at in range(0, 500, size)]
+        w = np.zeros(6)
+        with np.errstate(all="ignore"):
+            for rows in batches:
+                w -= rate * 2 * x[rows].T @ (x[rows] @ w - y[rows]) / len(rows)
+            loss = np.mean((x @ w - y) ** 2)
+        phrase = "Batches of # at learning rate #: 6 epochs made # updates in # ms"
+        assert_says(sentence, phrase, size, rate, len(batches), len(batches) + 3000 * 0.01)
+        said = (f"loss of #, {'under' if loss < 0.3 else 'above'} the goal", loss)
+        said = said if loss <= np.mean(y**2) else ("diverged",)
+        assert_says(sentence, *said)
+        verdicts.add(said[0])
+    assert len(verdicts) == 3
+
+
+def textbook_moves(optimiser, slopes, keep):
+    """The move for each gradient in turn, at a learning rate of 1."""
+    m = v = 0
+    for t, g in enumerate(slopes, start=1):
+        if optimiser == "Adam":
+            m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
+            yield m / (1 - 0.9**t) / (np.sqrt(v / (1 - 0.999**t)) + 1e-7)
+        elif optimiser == "RMSprop":
+            v = 0.9 * v + 0.1 * g**2
+            yield g / np.sqrt(v + 1e-7)
+        else:
+            m = (keep if optimiser == "momentum" else 0) * m + g
+            yield m
+
+
+def test_the_races_sentence():
+    verdicts = set()
+    for settings, run, sentence in across_settings(optimiser_race.LAB(), 80):
+        name, rate, step, keep = settings.values()
+        ground = optimiser_race.GROUNDS[name]
+        phrase = f"{name} at step #, with learning rate # and momentum keeping #"
+        assert_says(sentence, phrase, step, rate, keep)
+        for optimiser, path in run.paths.items():
+            # Some runs are chaotic, so each step is checked from the place where the lab took it.
+            with np.errstate(all="ignore"):
+                losses = ground.loss(*path.T).tolist()
+                slopes = np.transpose(ground.slopes(*path[:-1].T))
+                moved = path[:-1] - rate * np.array([*textbook_moves(optimiser, slopes, keep)])
+            sane = np.abs(path[1:]).max(axis=1) < 1e6
+            np.testing.assert_allclose(path[1:][sane], moved[sane], atol=1e-6)
+            under = [loss < 0.01 for loss in losses]
+            if not losses[step] < 10 * losses[0] and not losses[120] < 10 * losses[0]:
+                said = ("has diverged",)
+            elif not under[step]:
+                said = "is at #", losses[step]
+            else:
+                since = next(at for at in range(121) if all(under[at : step + 1]))
+                said = "has been under the goal since step #;", since
+                if not all(under[step:]):
+                    leaves = under.index(False, step)
+                    said = f"{said[0][:-1]}, but leaves it at step #", since, leaves
+            assert_says(f"{sentence[:-1]};", f"{optimiser} {said[0]}", *said[1:])
+            verdicts.add(said[0])
+    assert len(verdicts) == 4
+
+
+# Each activation, and its slope in terms of its own output.
+PLAIN_ACTIVATIONS = {
+    "linear": (lambda z: z, lambda a: 1 + 0 * a),
+    "sigmoid": (lambda z: np.exp(-np.logaddexp(0, -z)), lambda a: a * (1 - a)),
+    "tanh": (np.tanh, lambda a: 1 - a * a),
+    "ReLU": (lambda z: np.maximum(z, 0), lambda a: 1.0 * (a > 0)),
+    "leaky ReLU": (lambda z: np.maximum(z, z / 10), lambda a: 0.1 + 0.9 * (a > 0)),
+}
+
+
+def plain_pass(network, x, y, activation):
+    """A yes-or-no network's scores, each layer's (dW, db), and its hidden layers' slopes."""
+    function, slope = PLAIN_ACTIVATIONS[activation]
+    outputs = [x]
+    for w, b in network[:-1]:
+        outputs.append(function(outputs[-1] @ w + b))
+    scores = outputs[-1] @ network[-1][0] + network[-1][1]
+    signal, gradients = (PLAIN_ACTIVATIONS["sigmoid"][0](scores) - y) / len(y), []
+    for (w, _), a in zip(network[::-1], outputs[::-1], strict=True):
+        gradients.insert(0, (a.T @ signal, signal.sum(axis=0)))
+        signal = signal @ w.T * slope(a)
+    return scores, gradients, [slope(a) for a in outputs[1:]]
+
+
+def test_the_gradient_size_labs_sentence():
+    verdicts = set()
+    for settings, _, sentence in across_settings(gradient_size.LAB(), 60):
+        depth, activation, initialiser, bias = settings.values()
+        rng, network = np.random.default_rng(0), []
+        x, y = rng.standard_normal((64, 32)), rng.integers(2, size=(64, 1))
+        for units in [32] * depth + [1]:
+            spreads = {"Glorot": np.sqrt(2 / (32 + units)), "He": 0.25, "small": 0.05, "large": 0.5}
+            weights = spreads[initialiser.split()[0]] * rng.standard_normal((32, units))
+            network.append((weights, bias if units > 1 else 0))
+        _, gradients, slopes = plain_pass(network, x, y, activation)
+        size = np.sqrt(np.sum(gradients[0][0] ** 2))
+        verdict = "vanishing" if size < 0.001 else "exploding" if size > 100 else "healthy"
+        phrase = (
+            f"# {activation} layers, {initialiser} weights, biases of #: the first layer's "
+            f"gradient is # ({verdict}), and #% of the units are dead"
+        )
+        assert_says(sentence, phrase, depth, bias, size, 100 * np.mean(~np.any(slopes, axis=1)))
+        verdicts.add(verdict)
+    assert len(verdicts) == 3
+
+
+def assert_playground_says(sentence, settings, network):
+    rng = np.random.default_rng(1)
+    (x, y), (x_new, y_new) = (playground.points(settings["pattern"], rng) for _ in range(2))
+    scores = plain_pass(network, x, y, settings["activation"])[0]
+    loss = np.mean(y * np.logaddexp(0, -scores) + (1 - y) * np.logaddexp(0, scores))
+    right = (plain_pass(network, x_new, y_new, settings["activation"])[0] > 0) == y_new
+    phrase = f"{settings['optimiser']} at #: after # updates the loss is #, and #% of new points"
+    assert_says(sentence, phrase, settings["rate"], settings["updates"], loss, 100 * right.mean())
+
+
+def test_the_playgrounds_sentence_is_of_the_network_shown():
+    for settings, run, sentence in across_settings(playground.LAB(), 8):
+        assert_playground_says(sentence, settings, run.network)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_playground_has_made_as_many_updates_as_it_says(activation):
+    rng = np.random.default_rng(1)
+    (x, y), _ = (playground.points("XOR", rng) for _ in range(2))
+    sizes = pairwise([2, 4, 4, 1])
+    network = [(np.sqrt(2 / n) * rng.standard_normal((n, units)), 0) for n, units in sizes]
+    for _ in range(40):
+        layers = zip(network, plain_pass(network, x, y, activation)[1], strict=True)
+        network = [(w - 0.3 * dw, b - 0.3 * db) for (w, b), (dw, db) in layers]
+    settings = {"pattern": "XOR", "layers": 2, "units": 4, "activation": activation}
+    settings |= {"optimiser": "SGD", "rate": 0.3, "updates": 40}
+    lab = playground.LAB()
+    assert_playground_says(lab.describe(lab.simulate(**settings)), settings, network)

@@ -1,5 +1,7 @@
 """What module 3's labs say happens, and that their short cuts agree with Keras itself."""
 
+from unittest import mock
+
 import keras
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from course.lessons.keras_basics.checks.recorder_props import Recorder
 from course.lessons.keras_basics.labs.early_stopping import EarlyStoppingLab, recorded_run
 from course.lessons.keras_basics.labs.keras_training import RATES, KerasTraining
 from course.lessons.keras_basics.stopping_rule import apply_rule
+from tests.lessons.sentences import across_settings, assert_says
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +41,49 @@ def test_a_reused_model_trains_as_a_new_one_does_under_fit(lab):
     assert quick.validation_losses == pytest.approx(plain.validation_losses, rel=1e-3)
 
 
+def test_the_keras_labs_sentence(lab):
+    (_, known), (x, y) = lab.training, lab.validation
+    guess = np.mean((y - known.mean()) ** 2)
+    for settings, _, sentence in across_settings(lab, 5):
+        model = lab._trainer.model
+        w1, b1, w2, b2, w3, b3 = model.get_weights()
+        predicted = np.maximum(np.maximum(x @ w1 + b1, 0) @ w2 + b2, 0) @ w3 + b3
+        loss = np.mean((predicted[:, 0] - y) ** 2)
+        phrase = (
+            "Rate #, batches of #: after epoch 40 of 40 (update #) the validation loss is #, "
+            f"{'better' if loss < guess else 'no better'} than guessing the mean (#)"
+        )
+        rate, updates = float(model.optimizer.learning_rate), int(model.optimizer.iterations)
+        size = min(settings["batch_size"], len(known))
+        assert_says(sentence, phrase, rate, size, updates, loss, guess, rel=1e-4)
+
+
+def test_the_early_stopping_labs_sentence_is_what_the_real_callback_does():
+    losses = recorded_run()[1]
+    for settings, _, sentence in across_settings(EarlyStoppingLab(), 60):
+        patience, min_delta, restore = settings.values()
+        stopper = keras.callbacks.EarlyStopping(
+            patience=patience, min_delta=min_delta, restore_best_weights=restore, mode="min"
+        )
+        model = mock.Mock(stop_training=False)
+        stopper.set_model(model)
+        stopper.on_train_begin()
+        for epoch, loss in enumerate(losses, start=1):
+            model.get_weights.return_value = epoch
+            stopper.on_epoch_end(epoch - 1, {"val_loss": loss})
+            if model.stop_training:
+                break
+        stopper.on_train_end()
+        kept = model.set_weights.call_args.args[0] if model.set_weights.called else epoch
+        phrase = (
+            f"Patience #, min_delta #, {'restoring' if restore else 'not restoring'}: "
+            f"{'stops after' if model.stop_training else 'reaches its limit at'} epoch # and "
+            "keeps epoch #, with validation loss # (the lowest on offer is #)"
+        )
+        figures = epoch, kept, losses[kept - 1], min(losses)
+        assert_says(sentence, phrase, patience, min_delta, *figures)
+
+
 def test_patience_hurts_unless_the_best_weights_are_restored():
     def kept(patience, min_delta=0, restore=False):
         stop = EarlyStoppingLab().simulate(patience, min_delta, restore).stop
@@ -45,6 +91,7 @@ def test_patience_hurts_unless_the_best_weights_are_restored():
 
     assert kept(30) > 1.1 * kept(3)
     assert kept(30, restore=True) == min(recorded_run()[1])
+    assert kept(1, restore=True) > kept(30, restore=True)
     assert kept(30, 0.3, restore=True) > kept(30, restore=True)
 
 

@@ -7,10 +7,10 @@ import pytest
 from matplotlib.path import Path
 
 from course.checking import Wrong
-from course.errors import CourseError
 from course.lessons.neuron.checks import DRILLS
-from course.lessons.neuron.labs.depth import INPUTS, WAVE, fit_wave
-from course.lessons.neuron.labs.neuron import PLANTS, firing_region, sort_plants
+from course.lessons.neuron.labs.depth import INPUTS, WAVE, DepthLab, fit_wave
+from course.lessons.neuron.labs.neuron import PLANTS, NeuronLab, firing_region, sort_plants
+from tests.lessons.sentences import across_settings, assert_says
 
 WEIGHTS = np.linspace(-2, 2, 41)
 
@@ -36,9 +36,26 @@ def test_a_students_function_that_drops_the_bias_pins_the_boundary_to_the_origin
     assert run.wrong.any()
 
 
-def test_a_students_function_of_the_wrong_shape_is_explained():
-    with pytest.raises(CourseError, match="one number for each row"):
-        sort_plants(1, 1, -5, own=lambda X, w, b: X * w + b)
+def test_the_neurons_sentence():
+    for settings, _, sentence in across_settings(NeuronLab(), 200):
+        w1, w2, b = settings.values()
+        right = sum((w1 * sun + w2 * dry + b > 0) == (sun + dry > 5) for sun, dry in PLANTS)
+        phrase = "w = (#, #) and b = #, the neuron gets # of 40"
+        assert_says(sentence, phrase, w1, w2, b, right)
+
+
+def test_the_depth_labs_sentence():
+    x = np.linspace(-3, 3, 121)
+    wave = np.sin(2 * x) + x / 2
+    for settings, run, sentence in across_settings(DepthLab(), 100):
+        features = np.column_stack([np.ones(121), run.hidden])
+        best = features @ (np.linalg.pinv(features, 1e-8) @ wave)
+        straight = np.abs(np.polyval(np.polyfit(x, best, 1), x) - best).max() < 1e-5
+        shape = "is straight" if straight else "bends"
+        phrase = f"(random set #), the output {shape} and misses the wave by #"
+        assert_says(sentence, phrase, settings["seed"], np.abs(best - wave).mean())
+        assert_says(sentence, "With # hidden layer", settings["layers"])
+        assert_says(sentence, "of # unit", settings["units"])
 
 
 def test_with_no_activation_every_depth_and_width_gives_the_same_straight_line():

@@ -30,6 +30,9 @@ QUERY_AND_KEY = {
 @dataclass(frozen=True)
 class Run:
     query: int
+    sharpness: float
+    positions: bool
+    causal: bool
     weights: Array
 
 
@@ -42,7 +45,7 @@ def attend(query: int, sharpness: float, positions: bool, causal: bool) -> Run:
     scores = sharpness * (np.inner(queries, keys) + np.inner(circle, circle)) / 2
     if causal:
         scores[np.less.outer(PLACES, PLACES)] = -np.inf
-    return Run(query, softmax(scores, axis=1))
+    return Run(query, sharpness, positions, causal, softmax(scores, axis=1))
 
 
 class Attention(Lab[Run]):
@@ -54,17 +57,16 @@ class Attention(Lab[Run]):
         'Choose each "the" as the query. Then add position information, and then the mask.',
         'They are exactly the same. Equal words make equal queries, so each "the" shares its '
         'attention equally between "cat" and "mat". With position information each prefers the '
-        "nearer noun. The causal mask empties everything above the diagonal. At a sharpness of 0 "
-        "attention is a plain average; at 4 it mostly picks one word.",
+        "nearer noun. The causal mask empties everything above the diagonal. Sharpness multiplies "
+        "the scores: at 0 attention is a plain average; at 4 it mostly picks one word.",
     )
     alt = "A grid of attention weights between nine words, and one query's row drawn as bars."
-    size = (8.4, 3.4)
 
     def controls(self) -> Mapping[str, widgets.Widget]:
         choices = [(f"{word} (word {place + 1})", place) for place, word in enumerate(WORDS)]
         return {
             "query": menu("Query", choices, WORDS.index("it")),
-            "sharpness": slider("Sharpness (scores ×)", 0.0, 4.0, 1.0, 0.25),
+            "sharpness": slider("Sharpness", 0.0, 4.0, 1.0, 0.25),
             "positions": switch("Position information"),
             "causal": switch("Causal mask"),
         }
@@ -103,11 +105,13 @@ class Attention(Lab[Run]):
     def describe(self, run: Run) -> str:
         row = run.weights[run.query]
         best = np.flatnonzero(np.isclose(row, row.max()))
-        named = " and ".join(f'"{WORDS[place]}"' for place in best)
+        named = " and ".join(f'"{WORDS[place]}" (word {place + 1})' for place in best)
         if len(best) > 2:
             named = f"{len(best)} words"
         return (
-            f'Word {run.query + 1}, "{WORDS[run.query]}", can see {np.count_nonzero(row)} of '
+            f"With sharpness {run.sharpness:g}, {'' if run.positions else 'no '}positions and "
+            f"{'the' if run.causal else 'no'} mask, "
+            f'word {run.query + 1}, "{WORDS[run.query]}", can see {np.count_nonzero(row)} of '
             f"{len(WORDS)} words. Its largest weight, {row.max():.0%}, goes to "
             f"{'each of ' * (len(best) > 1)}{named}."
         )

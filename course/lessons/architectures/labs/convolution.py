@@ -23,6 +23,7 @@ class Run:
     kernel: str
     stride: int
     padding: int
+    shift: int
     image: Array
     output: Array
 
@@ -35,7 +36,8 @@ def _digit() -> Array:
 
 def slide(kernel: str, stride: int, padding: int, shift: int) -> Run:
     image = np.roll(_digit(), shift, axis=1)
-    return Run(kernel, stride, padding, image, feature_map(image, KERNELS[kernel], stride, padding))
+    output = feature_map(image, KERNELS[kernel], stride, padding)
+    return Run(kernel, stride, padding, shift, image, output)
 
 
 def _square(left: float, side: float) -> tuple[float, float, float, float]:
@@ -62,7 +64,7 @@ class Convolution(Lab[Run]):
             "kernel": menu("Kernel", KERNELS, "vertical edges"),
             "stride": slider("Stride", 1, 4, 1),
             "padding": slider("Padding", 0, MOST_PADDING, 0),
-            "shift": slider("Shift right (pixels)", -3, 3, 0),
+            "shift": slider("Shift right", -3, 3, 0),
         }
 
     def simulate(self, *args: Any, **settings: Any) -> Run:
@@ -84,7 +86,7 @@ class Convolution(Lab[Run]):
         weights.set_axis_off()
         weights.set_title("Kernel", size=10)
         for axes, title, low in (
-            (source, "Input, and the first two windows", -3),
+            (source, "Input (padding grey), and two windows", -3),
             (result, "Feature map (lighter is larger)", -1),
         ):
             axes.set(xlim=(low, 31), ylim=(31, low), xlabel="Column", ylabel="Row")
@@ -106,8 +108,8 @@ class Convolution(Lab[Run]):
         row, column = np.unravel_index(run.output.argmax(), run.output.shape)
         return (
             f"A {kernel} × {kernel} kernel with stride {run.stride} and padding {run.padding} "
-            f"turns 28 × 28 into {side} × {side}. Its strongest response is "
-            f"{run.output.max():.2f}, at row {row}, column {column}."
+            f"turns 28 × 28 into {side} × {side}. With the digit shifted by {run.shift}, the "
+            f"map's largest value is {run.output.max():.2f}, at row {row}, column {column}."
         )
 
 

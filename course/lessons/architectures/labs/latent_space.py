@@ -42,16 +42,16 @@ class LatentSpace(Lab[Run]):
         "You move the code in small steps from one digit's region to another's. What does the "
         "decoder draw on the way?",
         ["One digit, then suddenly the other", "Shapes that change gradually", "Random speckle"],
-        "Move the two sliders with the arrow keys. Then visit a corner, far from any real digit.",
+        "Move the two sliders with the arrow keys. Then visit a corner, far from any real code.",
         "The shape changes gradually, because the decoder is a continuous function of the code. "
         "Similar digits lie together although training saw no label; where two kinds overlap, two "
-        "numbers were too few to part them. Far from the real codes it still draws something, but "
-        "nothing in training made that a digit.",
+        "numbers were too few to part them. Far from the real codes it carries on the trend of "
+        "the nearest region. Three corners give a clean 1, 0 and 7, and the top right a smudged 4 "
+        "or 9. Training never checked those places, so nothing promises a digit there.",
     )
     alt = (
         "Digits placed by their two-number codes, the decoded picture, and the nearest real digit."
     )
-    size = (8.4, 3.6)
 
     def controls(self) -> Mapping[str, widgets.Widget]:
         return {
@@ -88,7 +88,7 @@ class LatentSpace(Lab[Run]):
         self._pictures[1].set_data(self._real[run.nearest])
 
     def describe(self, run: Run) -> str:
-        start = f"At ({run.code[0]:.2f}, {run.code[1]:.2f})"
+        start = f"At ({run.code[0]:g}, {run.code[1]:g})"
         if run.distance > FAR:
             return f"{start} the nearest real code is {run.distance:.1f} away: this is a guess."
         counts = np.bincount(run.neighbour_labels)

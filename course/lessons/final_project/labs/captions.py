@@ -33,6 +33,9 @@ class Reading:
     words: list[str]
     attention: Any = None
     cover_up: Any = None
+    """For each cell, the mean fall in the word's probability under the covers that hide it."""
+    largest_falls: Any = None
+    """For each word, the most that any one cover lowers its probability."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Captioner:
             fall = (chances[0] - chance).clip(0)
             falls[:, row : row + 2, column : column + 2] += fall[:, None, None]
             covers[row : row + 2, column : column + 2] += 1
-        return Reading(words, attention, falls / covers)
+        return Reading(words, attention, falls / covers, (chances[0] - chances).max(axis=0))
 
 
 def _background(image: Any) -> Any:
@@ -127,14 +130,14 @@ class CaptionsLab(Lab[Run]):
         "A picture and its caption, beside two copies lit where the decoder attended and where "
         "covering the picture makes the chosen word less likely."
     )
-    size = (8.4, 3.7)
+    size = (8.4, 3.4)
     keeps_runs = False
 
     def __init__(self, pictures: Pictures | None = None, **work: Any) -> None:
         """`work` holds the fields of a `Captioner`. Without them, only right captions show."""
         super().__init__()
         pictures = scenes(PICTURES_OFFERED, "validation", items=2) if pictures is None else pictures
-        offered = pictures[:: max(1, len(pictures) // PICTURES_OFFERED)][:PICTURES_OFFERED]
+        offered = pictures[pictures.rows_across_classes(PICTURES_OFFERED)]
         # Long captions come first, since they have the most to look at.
         lengths = [-len(right[0].split()) for right in offered.captions]
         self.pictures = offered[np.argsort(lengths, kind="stable")]
@@ -204,10 +207,10 @@ class CaptionsLab(Lab[Run]):
         said = f'Picture {run.change}: your captioner wrote "{" ".join(run.reading.words)}".'
         said += f' A right caption of the unchanged picture is "{run.right}".'
         if run.reading.words:
-            fall = run.reading.cover_up[run.word].max()
+            fall = run.reading.largest_falls[run.word]
             said += (
-                f' Covering one part lowers the probability of "{run.reading.words[run.word]}" by '
-                f"up to {fall:.2f}."
+                " Covering a ninth of the picture lowers the probability of "
+                f'"{run.reading.words[run.word]}" by up to {fall:.2f}.'
             )
         return said
 

@@ -40,8 +40,8 @@ class BatchSize(Lab[Training]):
         "Stop for a moment at each of the three sizes, so that its curves stay behind, and compare "
         "the panels. Then go back to 1 and lower the learning rate until it settles.",
         "16 rows. The whole set gives exact steps, but only six of them. Single rows give 3,000 "
-        "steps, too noisy to settle at this rate. At 0.01 they settle, and reach the goal in fewer "
-        "epochs than batches of 16, yet they take longer: every update has a fixed cost. Which "
+        "steps, too noisy to settle at this rate. At 0.005 they settle, and end lower still, "
+        "at 0.275. Yet they take 3,030 ms against 222: every update has a fixed cost. Which "
         "size looks best depends on whether you count epochs, updates or time.",
     )
     alt = "Three plots of one run's loss: against epochs, against updates, and against time."
@@ -85,9 +85,13 @@ class BatchSize(Lab[Training]):
             self._earlier[panel].set_segments([each[panel] for each in old])
 
     def describe(self, run: Training) -> str:
-        outcome = "diverged" if run.diverged else f"ended with a loss of {run.losses[-1]:.3f}"
+        loss = run.losses[-1]
+        verdict = "under" if loss < GOAL else "above"
+        outcome = f"ended with a loss of {loss:.3f}, {verdict} the goal"
+        if run.diverged:
+            outcome = "diverged, ending with a higher loss than at the start"
         return (
-            f"Batches of {run.batch_size} at learning rate {run.rate:.3g}: {EPOCHS} epochs made "
+            f"Batches of {run.batch_size} at learning rate {run.rate:g}: {EPOCHS} epochs made "
             f"{run.updates[-1]:,.0f} updates in {run.milliseconds[-1]:,.0f} ms, and {outcome}."
         )
 

@@ -77,7 +77,7 @@ class GradientSize(Lab[Flow]):
         }
 
     def simulate(self, depth: int, activation: str, initialiser: str, bias: float) -> Flow:
-        return gradient_flow(depth, activation, initialiser, round(bias, 6))
+        return gradient_flow(depth, activation, initialiser, bias)
 
     def set_up(self, figure: Figure) -> None:
         sizes, dead = panels = figure.subplots(1, 2, width_ratios=[1.6, 1])

@@ -37,7 +37,7 @@ def contours(surface: Surface) -> list[np.ndarray]:
 class LearningRate(Lab[Descent]):
     title = "The learning rate"
     prediction = Prediction(
-        "On the valley, a learning rate of 0.355 reaches the goal in 15 steps. What will 0.5 do?",
+        "On the valley, a learning rate of 0.35 reaches the goal in 15 steps. What will 0.5 do?",
         ["Get there in about 10 steps", "Get there, but more slowly", "Never get there"],
         "Raise the learning rate a notch at a time. Then go down to 0.01, and try the round bowl.",
         "It never gets there. Each step crosses the valley and lands higher than it began, where "
@@ -49,12 +49,11 @@ class LearningRate(Lab[Descent]):
         "Left: the path of gradient descent over contours of the loss, by weight and bias. "
         "Right: the loss at each step."
     )
-    size = (8.4, 3.7)
     own_function = "gradient_step"
 
     def controls(self) -> Mapping[str, widgets.Widget]:
         return {
-            "rate": log_slider("Learning rate", 0.001, 10**0.3, 10**-0.45),
+            "rate": log_slider("Learning rate", 0.001, 2, 0.35),
             "surface": menu("Surface", SURFACES, "valley"),
             "steps": slider("Steps", 1, MOST_STEPS, MOST_STEPS),
         }
@@ -113,9 +112,11 @@ class LearningRate(Lab[Descent]):
             outcome = f"{how} the goal at step {run.arrival}"
         elif run.overshoots:
             outcome = f"overshot, and the loss is still {loss:.3g} {after}"
+        elif not loss < run.losses[0]:
+            outcome = f"going nowhere; the loss is still {loss:.3g} {after}"
         else:
             outcome = f"heading downhill, but the loss is still {loss:.3g} {after}"
-        return f"Learning rate {run.rate:.3g} on the {run.surface}: {outcome}."
+        return f"Learning rate {run.rate:g} on the {run.surface}: {outcome}."
 
 
 LAB = LearningRate

@@ -60,15 +60,26 @@ GROUNDS = {
 
 @dataclass(frozen=True)
 class Race:
+    """A whole race, of which the first `steps` are shown."""
+
     ground: str
     rate: float
+    steps: int
+    keep: float
     paths: dict[str, Array]
     losses: dict[str, Array]
 
-    def settled_at(self, optimiser: str) -> int | None:
-        """The step from which the loss stays under the goal."""
+    def outcome(self, optimiser: str) -> str:
+        """Where it stands at the step shown. What comes later may qualify that."""
         losses = self.losses[optimiser]
-        return int(np.flatnonzero(~(losses < GOAL))[-1]) + 1 if losses[-1] < GOAL else None
+        if not (losses[[self.steps, -1]] < 10 * losses[0]).any():
+            return "has diverged"
+        if not losses[self.steps] < GOAL:
+            return f"is at {losses[self.steps]:.3g}"
+        above = np.flatnonzero(~(losses < GOAL))
+        before, later = above[above < self.steps], above[above > self.steps]
+        leaves = f", but leaves it at step {later[0]}" if later.size else ""
+        return f"has been under the goal since step {before[-1] + 1}{leaves}"
 
 
 def race(ground: str, rate: float, steps: int, keep: float) -> Race:
@@ -76,13 +87,13 @@ def race(ground: str, rate: float, steps: int, keep: float) -> Race:
     start = np.array(land.start)
     runners: dict[str, Optimiser] = {**OPTIMISERS, "momentum": partial(momentum, keep=keep)}
     with np.errstate(all="ignore"):
-        paths = {
-            name: np.array(
-                [start, *islice(run(lambda at: np.array(land.slopes(*at)), start, rate), steps)]
-            )
+        walks = {
+            name: run(lambda at: np.array(land.slopes(*at)), start, rate)
             for name, run in runners.items()
         }
-        return Race(ground, rate, paths, {name: land.loss(*path.T) for name, path in paths.items()})
+        paths = {name: np.array([start, *islice(walk, MOST_STEPS)]) for name, walk in walks.items()}
+        losses = {name: land.loss(*path.T) for name, path in paths.items()}
+    return Race(ground, rate, steps, keep, paths, losses)
 
 
 @cache
@@ -107,7 +118,7 @@ class OptimiserRace(Lab[Race]):
         "optimiser wins everywhere, and each has its own best rate.",
     )
     alt = "Left: the paths of four optimisers over contours of a loss. Right: their loss curves."
-    size = (8.4, 3.7)
+    size = (8.4, 3.2)
     keeps_runs = False
 
     def controls(self) -> Mapping[str, widgets.Widget]:
@@ -152,19 +163,17 @@ class OptimiserRace(Lab[Race]):
         for name, (path, curve) in self._lines.items():
             # A path that has left the picture is cut short: dashing its huge strokes is slow.
             in_reach = np.logical_and.accumulate(np.abs(run.paths[name]).max(axis=1) < 20)
+            in_reach[run.steps + 1 :] = False
             path.set_data(*run.paths[name][in_reach].T)
             losses = run.losses[name][in_reach].clip(min=1e-5)
             curve.set_data(np.arange(len(losses)), losses)
 
     def describe(self, run: Race) -> str:
-        def outcome(name: str) -> str:
-            losses, step = run.losses[name], run.settled_at(name)
-            if not losses[-1] < 10 * losses[0]:
-                return f"{name} diverged"
-            return f"{name} settled at step {step}" if step else f"{name} ended at {losses[-1]:.2g}"
-
-        results = "; ".join(map(outcome, OPTIMISERS))
-        return f"On the {run.ground} at learning rate {run.rate:.3g}: {results}."
+        results = "; ".join(f"{name} {run.outcome(name)}" for name in OPTIMISERS)
+        return (
+            f"On the {run.ground} at step {run.steps}, with learning rate {run.rate:g} and "
+            f"momentum keeping {run.keep:g}: {results}."
+        )
 
 
 LAB = OptimiserRace

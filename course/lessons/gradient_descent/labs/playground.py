@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import Any
 
 import ipywidgets as widgets
@@ -32,7 +33,12 @@ class Snapshot:
     network: Pairs
     activation: str
     losses: Array
+    """At the start, and after each update."""
     held_out_accuracy: float
+
+    @property
+    def updates(self) -> int:
+        return len(self.losses) - 1
 
 
 def points(pattern: str, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -83,10 +89,12 @@ def train(
         return flatten(net.gradients(network, trail, signal, activation))
 
     shape = f"{layers} × {units} {activation} units" if layers else "no hidden layer"
-    settings = f"Pattern: {pattern}; {shape}; {optimiser} at {rate:.3g}"
-    path = OPTIMISERS[optimiser](gradient, flatten(start), rate)
-    for update, flat in zip(range(1, updates + 1), path, strict=False):
-        if update % UPDATES_PER_STAGE == 0:
+    settings = f"Pattern: {pattern}; {shape}; {optimiser} at {rate:g}"
+    first = flatten(start)
+    path = chain([first], OPTIMISERS[optimiser](gradient, first, rate))
+    # A network's loss is recorded as the step after it is worked out.
+    for update, (flat, _) in zip(range(updates + 1), pairwise(path), strict=False):
+        if update and update % UPDATES_PER_STAGE == 0:
             network = unflatten(flat)
             right = (output(network, x_held_out, activation) > 0) == labels_held_out
             yield Snapshot(settings, x, labels, network, activation, np.array(losses), right.mean())
@@ -107,7 +115,7 @@ class Playground(Lab[Snapshot]):
         "Left: two kinds of point, and the boundary that the network has drawn between them. "
         "Right: the training loss at each update."
     )
-    size = (8.4, 3.8)
+    size = (8.4, 3.2)
     trains = True
 
     def controls(self) -> Mapping[str, widgets.Widget]:
@@ -118,11 +126,13 @@ class Playground(Lab[Snapshot]):
             "units": steps("Units in each", (1, 2, 3, 4, 6, 8, 12, 16), 8),
             "optimiser": menu("Optimiser", OPTIMISERS, "Adam"),
             "rate": log_slider("Learning rate", 0.0001, 1, 0.01),
-            "updates": slider("Updates", UPDATES_PER_STAGE, UPDATES, UPDATES, UPDATES_PER_STAGE),
+            "updates": steps(
+                "Updates", range(UPDATES_PER_STAGE, UPDATES + 1, UPDATES_PER_STAGE), UPDATES
+            ),
         }
 
     def stages(self, **settings: Any) -> Iterator[tuple[float, Snapshot]]:
-        return ((len(run.losses) / settings["updates"], run) for run in train(**settings))
+        return ((run.updates / settings["updates"], run) for run in train(**settings))
 
     def simulate(self, **settings: Any) -> Snapshot:
         return deque(train(**settings), maxlen=1).pop()
@@ -174,9 +184,9 @@ class Playground(Lab[Snapshot]):
 
     def describe(self, run: Snapshot) -> str:
         if not np.isfinite(run.losses[-1]):
-            return f"{run.settings}: diverged at update {np.isfinite(run.losses).argmin() + 1}."
+            return f"{run.settings}: diverged at update {np.isfinite(run.losses).argmin()}."
         return (
-            f"{run.settings}: after {len(run.losses)} updates the loss is {run.losses[-1]:.3g}, "
+            f"{run.settings}: after {run.updates} updates the loss is {run.losses[-1]:.3g}, "
             f"and {run.held_out_accuracy:.0%} of new points are classed correctly."
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets as widgets
 import numpy as np
@@ -17,6 +17,8 @@ EPOCHS = 60
 UNITS = 32
 SEED = 1
 HIGHEST_SHOWN = 1.5
+# One epoch of a jumpy run is luck, so a run is summed up over this many.
+LAST_EPOCHS = 20
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,13 @@ CASES = {
     "B": Case("high and level", "the learning rate is far too low", 0.000003),
     "C": Case("not finite", "one missing value was never filled", 0.001, fault="gap"),
     "D": Case("still learning", "the steps are small and the run ended too soon", 0.0002),
-    "E": Case("jumpy", "the measurements were never standardised", 0.005, fault="unscaled"),
-    "F": Case("high and level", "huge steps on unscaled inputs killed the units", 0.3, "unscaled"),
+    "E": Case("jumpy", "the measurements were never standardised", 0.002, fault="unscaled"),
+    "F": Case(
+        "high and level",
+        "huge steps on unscaled inputs killed nearly all the units",
+        0.3,
+        "unscaled",
+    ),
 }
 TREATMENTS = (
     "none",
@@ -87,11 +94,13 @@ class Diagnose(Lab[Run]):
         ["Yes: a higher learning rate", "Yes: dropout", "No: each needs its own"],
         "Choose run B, and try the treatments until the loss falls. Then do the same for run F.",
         "They need opposite treatments. B's steps are too small to get anywhere. F's are so large, "
-        "on inputs that nobody standardised, that they kill the ReLU units and leave a constant "
-        "guess. Level curves do not tell you which way the rate is wrong: check the inputs, then "
-        "try both ways.",
+        "on inputs that nobody standardised, that they kill nearly all the ReLU units and leave "
+        "a constant guess. Level curves do not tell you which way the rate is wrong: check the "
+        "inputs, then try both ways.",
     )
     alt = "Training and validation loss by epoch, with the constant-probability baseline."
+    size = (8.4, 3.1)
+    resets: ClassVar = {"name": ("diagnosis", "treatment")}
     trains = True
 
     def __init__(self) -> None:
@@ -143,10 +152,10 @@ class Diagnose(Lab[Run]):
         (_, y), (_, y_val) = self.split
         baseline = log_loss(y_val, np.full(len(y_val), y.mean()))
         axes.axhline(baseline, color="0.3", ls=":", label="constant guess")
-        self._before = self.moving(axes.plot([], [], "--", c="0.7", label="validation, before")[0])
+        self._before = self.moving(axes.plot([], [], "--", c="0.7", label="previous try")[0])
         self._training = self.moving(axes.plot([], [], color="C0", label="training")[0])
         self._validation = self.moving(axes.plot([], [], "--", color="C1", label="validation")[0])
-        self._verdict = self.moving(axes.text(0, 1.03, " ", transform=axes.transAxes))
+        self._heading = self.moving(axes.text(0, 1.03, " ", transform=axes.transAxes))
         self._note = self.moving(axes.text(EPOCHS / 2, 1.0, "", ha="center"))
         axes.set(xlim=(1, EPOCHS), ylim=(0, HIGHEST_SHOWN), xlabel="Epoch", ylabel="Log loss")
         figure.legend(loc="outside right center", frameon=False)
@@ -159,8 +168,8 @@ class Diagnose(Lab[Run]):
             (self._validation, run.validation),
         ):
             line.set_data(np.arange(1, len(losses) + 1), losses)
-        verdict = "" if run.diagnosis == UNDECIDED else f': "{run.diagnosis}" {_fit(run)}'
-        self._verdict.set_text(f"Run {run.name}{verdict}")
+        state = "untreated" if run.treatment == "none" else f"treated: {run.treatment}"
+        self._heading.set_text(f"Run {run.name}, {state}")
         note = ""
         if not np.isfinite(run.training[-1]):
             note = "Nothing to draw: the loss is nan"
@@ -168,22 +177,26 @@ class Diagnose(Lab[Run]):
             note = f"Off the top: validation loss is {run.validation[-1]:.3g}"
         self._note.set_text(note)
 
-    def describe(self, run: Run) -> str:
-        case = CASES[run.name]
-        text = (
-            f"Run {run.name}, treatment: {run.treatment}. After {len(run.training)} epochs, "
-            f"training loss is {run.training[-1]:.2f} and validation loss {run.validation[-1]:.2f}"
+    def recall(self, run: Run) -> str:
+        start, epochs = f"Run {run.name}, treatment: {run.treatment}.", len(run.training)
+        if not np.isfinite(run.validation[-1]):
+            return f"{start} At epoch {epochs} the loss is {run.validation[-1]}."
+        last = run.validation[-LAST_EPOCHS:]
+        return (
+            f"{start} At epoch {epochs} training loss is {run.training[-1]:.2f}. Since epoch "
+            f"{epochs - len(last) + 1}, validation loss averages {last.mean():.2f} (from "
+            f"{last.min():.2f} to {last.max():.2f}). Its lowest was {run.validation.min():.2f}, "
+            f"at epoch {run.validation.argmin() + 1}."
         )
-        if np.isfinite(run.validation).all():
-            text += f" (lowest {run.validation.min():.2f}, at epoch {run.validation.argmin() + 1})"
+
+    def describe(self, run: Run) -> str:
         if run.diagnosis == UNDECIDED:
-            return f"{text}."
-        reason = f": {case.cause}" if run.diagnosis == case.symptom else ""
-        return f'{text}. "{run.diagnosis.capitalize()}" {_fit(run)} the untreated run{reason}.'
-
-
-def _fit(run: Run) -> str:
-    return "fits" if run.diagnosis == CASES[run.name].symptom else "does not fit"
+            return self.recall(run)
+        case = CASES[run.name]
+        verdict = "does not fit the untreated run"
+        if run.diagnosis == case.symptom:
+            verdict = f"fits the untreated run: {case.cause}"
+        return f'{self.recall(run)} "{run.diagnosis.capitalize()}" {verdict}.'
 
 
 LAB = Diagnose

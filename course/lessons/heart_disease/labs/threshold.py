@@ -68,8 +68,8 @@ class Threshold(Lab[Run]):
         "Drag the threshold down. Then raise the number of patients and watch the intervals.",
         "Recall rises and specificity falls: more patients are flagged, cases and non-cases "
         "alike. The ROC curve stays put, because the ranking has not changed; you only move "
-        "along it. More patients narrow every interval. Recall's is wide because it counts only "
-        "the cases, who are few.",
+        "along it. More patients tend to narrow every interval. Recall's is wide because it "
+        "counts only the cases, who are few.",
     )
     alt = "A confusion matrix, a ROC curve with the threshold marked, and four metrics' intervals."
     size = (8.4, 2.9)
@@ -124,7 +124,7 @@ class Threshold(Lab[Run]):
         recall, low, high = run.shares["recall"]
         nobody = "" if tp + fp else " Nobody is flagged, so precision is undefined."
         return (
-            f"Threshold {run.threshold:.2f} on {run.matrix.sum()} patients finds {tp} of {tp + fn} "
+            f"Threshold {run.threshold:g} on {run.matrix.sum()} patients finds {tp} of {tp + fn} "
             f"cases (recall {recall:.0%}, interval {low:.0%} to {high:.0%}). "
             f"False alarms: {fp}.{nobody}"
         )

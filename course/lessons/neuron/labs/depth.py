@@ -21,6 +21,7 @@ WAVE = np.sin(2 * INPUTS) + INPUTS / 2
 class Fit:
     layers: int
     activation: str
+    seed: int
     hidden: Array
     """The last hidden layer's outputs: a row per input and a column per unit."""
     output: Array
@@ -44,7 +45,7 @@ def fit_wave(layers: int, units: int, activation: str, seed: int) -> Fit:
         hidden = function(z - rng.uniform(0.8 * z.min(axis=0), 0.8 * z.max(axis=0)))
     features = np.column_stack([hidden, np.ones(len(INPUTS))])
     weights = np.linalg.lstsq(features, WAVE, rcond=1e-8)[0]
-    return Fit(layers, activation, hidden, features @ weights)
+    return Fit(layers, activation, seed, hidden, features @ weights)
 
 
 class DepthLab(Lab[Fit]):
@@ -70,7 +71,7 @@ class DepthLab(Lab[Fit]):
             "layers": slider("Hidden layers", 1, 8, 1),
             "units": slider("Units per layer", 1, 16, 8),
             "activation": menu("Activation", ["none", "ReLU", "tanh", "sigmoid"], "none"),
-            "seed": slider("Set of random weights", 1, 10, 1),
+            "seed": slider("Random set", 1, 10, 1),
         }
 
     def simulate(self, **settings: Any) -> Fit:
@@ -107,8 +108,9 @@ class DepthLab(Lab[Fit]):
         shape = "is straight" if np.allclose(np.diff(run.output, 2), 0) else "bends"
         return (
             f"With {run.layers} hidden layer{'s' * (run.layers != 1)} of {units} "
-            f"unit{'s' * (units != 1)} and {run.activation.replace('none', 'no activation')}, the "
-            f"output {shape} and misses the wave by {run.miss:.3f} on average."
+            f"unit{'s' * (units != 1)} and {run.activation.replace('none', 'no activation')} "
+            f"(random set {run.seed}), the output {shape} and misses the wave by "
+            f"{run.miss:.3f} on average."
         )
 
 

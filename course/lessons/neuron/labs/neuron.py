@@ -76,13 +76,12 @@ class NeuronLab(Lab[Sorting]):
         "Left: plants by hours of sun and dry days, with a straight boundary and the side where "
         "the neuron fires shaded. Right: each plant's z, against the threshold at 0."
     )
-    size = (8.4, 3.7)
     own_function = "pre_activation"
 
     def controls(self) -> Mapping[str, widgets.Widget]:
         return {
-            "w1": slider("Weight w₁ (sun)", -2.0, 2.0, 1.0, 0.1),
-            "w2": slider("Weight w₂ (dry days)", -2.0, 2.0, -0.5, 0.1),
+            "w1": slider("w₁ (sun)", -2.0, 2.0, 1.0, 0.1),
+            "w2": slider("w₂ (dry days)", -2.0, 2.0, -0.5, 0.1),
             "b": slider("Bias b", -10.0, 10.0, 0.0, 0.25),
         }
 
@@ -131,9 +130,10 @@ class NeuronLab(Lab[Sorting]):
             dots.set_data(run.z[members].clip(-Z_LIMIT, Z_LIMIT), self._rows[members])
 
     def describe(self, run: Sorting) -> str:
+        w1, w2, b = np.round([*run.w, run.b], 9) + 0.0
         right = len(PLANTS) - int(run.wrong.sum())
         return (
-            f"With w = ({run.w[0]:.1f}, {run.w[1]:.1f}) and b = {run.b:g}, the neuron gets "
+            f"With w = ({w1:g}, {w2:g}) and b = {b:g}, the neuron gets "
             f"{right} of {len(PLANTS)} plants right."
         )
 
