@@ -108,6 +108,7 @@ def _add_student_commands(commands: Any) -> None:
         help="also take an assignment that your instructor handed out, or a folder of them",
     )
     start.add_argument("--no-browser", action="store_true", help="print the address instead")
+    start.add_argument("--hub", action="store_true", help="run as a JupyterHub user's server")
     start.add_argument(
         "--copy-only", action="store_true", help="only copy and update the notebooks"
     )
@@ -128,6 +129,9 @@ def _add_student_commands(commands: Any) -> None:
     )
     check.add_argument(
         "notebook", metavar="NOTEBOOK", help="a notebook file, or an assignment's number or id"
+    )
+    check.add_argument(
+        "--json", dest="as_json", action="store_true", help="print the findings as JSON"
     )
 
     reset = _command(

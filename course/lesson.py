@@ -39,7 +39,7 @@ class Reflection:
 class Lesson:
     """The code behind one assignment.
 
-    The start page loads every lesson, so import Keras, pandas and scikit-learn inside
+    The home page loads every lesson, so import Keras, pandas and scikit-learn inside
     the functions that use them, and list them in `preload`.
     """
 

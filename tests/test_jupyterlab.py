@@ -60,9 +60,8 @@ def test_a_student_sees_both_cards_moves_a_lab_and_finds_their_progress(jupyterl
     expect(picture).not_to_have_attribute("src", before)
     expect(lab.locator(".course-lab-still")).to_be_hidden()
 
-    open_notebook(page, server, "start-here.ipynb")
-    overview = run_cell(page, "progress")
-    expect(overview.get_by_role("row", name=MODULE.title)).to_contain_text("1 of")
+    page.get_by_role("button", name="Course home").click()
+    expect(page.get_by_role("listitem", name=MODULE.title)).to_contain_text("1 of 24")
     expect(page.locator(".jp-DirListing")).not_to_contain_text("source")
 
 

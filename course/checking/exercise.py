@@ -40,6 +40,8 @@ class Exercise:
     They are tried when the answer fails with the student's own, so that one unsolved exercise
     does not cost the ones after it.
     """
+    is_warm_up: bool = False
+    """Whether its text invites a wrong answer, so that one is no reason to review it."""
 
     @property
     def questions(self) -> "list[Question]":

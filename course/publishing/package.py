@@ -24,7 +24,8 @@ ENGINE = (
     *("installing/*.py", "numerics/*.py", "student/**/*.py", "support/*.py", "training/*.py"),
     *("data/files/*.csv", "data/files/*.npz", "data/files/*.txt", "data/files/CREDITS.md"),
     *("lessons/__init__.py", "lessons/moved_names.toml"),
-    "student/work_folder/jupyter/**/*.json",
+    *("student/work_folder/jupyter/**/*.json", "student/home/templates/*.html"),
+    *(f"student/home/labextensions/**/*.{kind}" for kind in ("css", "js", "json")),
 )
 
 

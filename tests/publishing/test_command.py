@@ -8,6 +8,7 @@ import pytest
 from course.copy_number import is_copy_number, new_copy
 from course.grading.folder.classes import current_class
 from course.grading.folder.layout import load_course
+from course.student.work_folder.news import NEWS_FILE, news_in
 from tests.authoring.desks import (
     LEAKY,
     NAME,
@@ -154,9 +155,12 @@ def test_a_student_keeps_their_work_through_a_later_edition_and_an_earlier_one(t
     texts = [cell.source for cell in nbformat.read(module, as_version=4).cells]
     assert mine in texts and "A correction." in texts[0]
 
+    (work / NEWS_FILE).unlink()
     before = {path: path.read_bytes() for path in work.rglob("*") if path.is_file()}
     assert "a later edition than this one" in first.course("start", work, "--copy-only")
-    assert {path: path.read_bytes() for path in work.rglob("*") if path.is_file()} == before
+    assert "a later edition" in news_in(work)
+    files = (path for path in work.rglob("*") if path.is_file() and path.name != NEWS_FILE)
+    assert {path: path.read_bytes() for path in files} == before
 
     # The dropped exercise's `relu` is given. `dense` is not, so it has to be solved.
     solved = nbformat.read(notebook_in(SOURCE, MODULE), as_version=4).cells

@@ -13,14 +13,16 @@ from nbclient import NotebookClient
 
 import course
 from course.catalogue import all_drills, drills_of, exercises_of, reflection_of
-from course.checking import Wrong
+from course.checking import Problem, Wrong
 from course.checking.result import Result
 from course.cli import main
 from course.errors import CourseError
 from course.student.study.feynman import FeynmanPanel
 from course.student.study.practice import PracticePanel
+from course.student.study.review import recall_panel
 from course.student.study.review_notebook import write_review_notebook
-from course.student.study.schedule import due, record_check, reschedule
+from course.student.study.schedule import due, record_check, record_review, reschedule
+from course.student.study.typed_answers import reply_to
 from course.student.work_folder.contents import work_in
 from course.student.work_folder.progress_file import (
     PROGRESS_FILE,
@@ -39,12 +41,18 @@ TOMORROW = date.today() + timedelta(1)
 def exercise():
     """One that no drill rehearses, so that it comes back as itself."""
     drilled = {name for drill in drills_of(FIRST) for name in drill.exercises}
-    return next(each for each in exercises_of(FIRST) if each.id not in drilled)
+    return next(each for each in exercises_of(FIRST) if not (each.id in drilled or each.is_warm_up))
 
 
 def result_of(exercise, status):
     score = exercise.points * (status == "right")
     return Result(exercise.id, exercise.title, status, score, exercise.points)
+
+
+def checked(panel, entry):
+    panel.answer.value = str(entry)
+    panel.mark()
+    return panel.reply.value
 
 
 def test_a_slip_comes_back_next_day_then_at_longer_gaps_then_retires():
@@ -159,13 +167,14 @@ def test_drills_draw_fresh_problems_whose_slips_are_told_from_the_answer(drill):
 @pytest.mark.parametrize("drill", all_drills().values(), ids=lambda drill: drill.id)
 def test_practice_shows_the_working_only_after_an_attempt(work_folder, drill):
     panel = PracticePanel([drill], np.random.default_rng(0))
-    panel.answer.value = "no idea"
-    assert "Try again" in panel.reply.value and "Working" not in panel.reply.value
-    panel.answer.value = str(np.asarray(panel.problem.answer).tolist())
+    assert "Try again" in checked(panel, "no idea") and "Working" not in panel.reply.value
+    checked(panel, np.asarray(panel.problem.answer).tolist())
     assert "✓" in panel.reply.value and "Working" in panel.reply.value
-    assert not read_progress(work_folder).reviews
     panel.ask()
-    panel.answer.value = str(np.asarray(panel.problem.mistakes[0].value).tolist())
+    panel.answer.value = "1"  # Half typed, and then left.
+    panel.ask()
+    assert not read_progress(work_folder).reviews
+    checked(panel, np.asarray(panel.problem.mistakes[0].value).tolist())
     assert "✗" in panel.reply.value
     assert due(read_progress(work_folder), TOMORROW) == [f"drill:{drill.id}"]
 
@@ -175,7 +184,7 @@ def test_a_feynman_lab_hides_its_answers_and_keeps_what_was_written(work_folder,
     panel, experiment = FeynmanPanel(assignment.id), reflection_of(assignment).experiment
     rows = panel.widget.children
     at = rows.index(panel.boxes["self-check"])
-    compare, view = rows[at + 1 : at + 3]
+    compare, view = rows[at + 2 : at + 4]
     assert isinstance(compare, widgets.Button)
     compare.click()
     assert "attempt first" in view.value
@@ -205,3 +214,88 @@ def test_the_study_tools_open_without_the_slow_import_of_nbformat():
     code = "import sys; from course import feynman, practice, progress; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "course.student.study.feynman" in loaded and "nbformat" not in loaded
+
+
+def test_every_feynman_box_is_saved_or_says_that_it_is_not(work_folder, tmp_path, monkeypatch):
+    panel = FeynmanPanel(FIRST.id)
+    boxes = [row for row in panel.widget.children if isinstance(row, widgets.Textarea)]
+    for number, box in enumerate(boxes):
+        box.value = f"<i>thought {number}"
+    again = FeynmanPanel(FIRST.id)
+    assert [box.value for box in again.boxes.values()] == [f"<i>thought {n}" for n in range(6)]
+    assert "Saved up to “&lt;i&gt;thought 5”" in panel.states["prediction"].value
+
+    (work_folder / PROGRESS_FILE).write_text("{")
+    panel.boxes["gap"].value = "more"
+    monkeypatch.chdir(tmp_path)
+    (loose := FeynmanPanel(FIRST.id)).boxes["gap"].value = "more"
+    assert all("Not saved" in each.states["gap"].value for each in (panel, loose))
+
+
+@pytest.mark.parametrize(
+    ("answer", "entry", "is_right", "words"),
+    [
+        (3078, "3,078", None, "comma"),
+        (3178, "3,178", None, "comma"),
+        (0.25, "0,25", None, "comma"),
+        (3078, "3 078", None, "spaces"),
+        (102, "10²", None, "power"),
+        (0.75, "3/4", None, "result itself"),
+        (5, "nan", None, "result itself"),
+        (5, " ", None, "first"),
+        ((3, 4), "3", None, "2 numbers"),
+        (-5, "\u22125", True, "Right"),
+        (-5, "\u2013 5.", True, "Right"),
+        (5, "05", True, "Right"),
+        ((3, -4), "(3, \u22124)", True, "Right"),
+        ((3, 4), "3 × 4", True, "Right"),
+        (5, "\u22125", False, "Not right"),
+    ],
+)
+def test_a_typed_answer_is_read_or_its_problem_is_named(answer, entry, is_right, words):
+    reply = reply_to(Problem("", answer), entry)
+    assert reply.is_right is is_right and words in reply.text
+
+
+def test_a_review_says_the_gap_that_it_gives(work_folder):
+    key = f"recall:{FIRST.id}"
+    with changing_progress(work_folder) as progress:
+        progress.reviews[key] = Review(str(date.today()), 1)
+    assert "in 7 days" in record_review(work_folder, key, True)
+    *_, ratings, verdict = recall_panel(FIRST.id, reflection_of(FIRST)).children
+    for rating in reversed(ratings.children):
+        rating.click()
+        assert rating.disabled and "tomorrow" in verdict.value
+    assert read_progress(work_folder).reviews[key] == Review(str(TOMORROW), 0)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        None,
+        {"due": None},
+        {"due": "soon", "successes": None},
+        {"due": "2020-01-01", "successes": 99},
+        {"due": str(date.today() + timedelta(3650)), "successes": 4},
+        {"due": str(date.today() + timedelta(20)), "successes": 0},
+    ],
+)
+def test_a_review_with_no_date_or_an_impossible_one_is_due_now(work_folder, capsys, entry):
+    key = "drill:neuron-output"
+    stored = {"version": 1, "scores": {"row-totals": None}, "reviews": {key: entry}, "notes": {}}
+    (work_folder / PROGRESS_FILE).write_text(json.dumps(stored))
+    assert main(["progress"]) == 0 and "Due for review: 1" in capsys.readouterr().out
+    record_review(work_folder, key, True)
+    assert not due(read_progress(work_folder), date.today())
+
+
+def test_the_exercise_that_asks_for_a_wrong_answer_is_not_reviewed(work_folder):
+    record_check(result_of(exercises_of(FIRST)[0], "wrong"))
+    assert read_progress(work_folder) == Progress({"row-totals": 0})
+
+
+def test_a_review_has_the_figure_that_its_question_is_about(work_folder):
+    work = work_in(work_folder)[-1]
+    path = write_review_notebook(work, work.notebooks[0], ["diagnose-project-curves"], date.today())
+    *_, prompt, figure, _answer, _check = nbformat.read(path, as_version=4).cells
+    assert "The figure below" in prompt.source and "figures.four_runs()" in figure.source

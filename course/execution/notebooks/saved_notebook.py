@@ -66,7 +66,7 @@ def read_notebook(content: bytes) -> SavedNotebook:
 
 
 def _from_version_3(notebook: dict[str, Any]) -> Any:
-    import nbformat  # It takes a second to import, which the start page would wait for.
+    import nbformat  # It takes a second to import, which the home page would wait for.
 
     try:
         return nbformat.reads(json.dumps(notebook), as_version=4)

@@ -4,8 +4,18 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
+from course.errors import CourseError
 from course.labs.kit.controls import button
+from course.labs.kit.keyboard import keep_keys
+from course.labs.kit.live import show_live
+from course.student.study.schedule import record_review
+from course.student.work_folder.progress_file import enclosing_work_folder
 from course.support import markup
+
+
+def show_tool(widget: widgets.Widget, advice: str) -> None:
+    """Keep its keys from the notebook, and put `advice` in its place once its kernel is gone."""
+    show_live(keep_keys(widget), advice)
 
 
 def text(message: str) -> widgets.HTML:
@@ -36,3 +46,11 @@ def reveal_after(
             say(view, "Write your own attempt first. A guess is enough.", markup.ORANGE)
 
     return [button(label, reveal), view]
+
+
+def note_review(key: str, right: bool) -> str:
+    """Record it, and say when it comes back. An error in a widget's callback would go unseen."""
+    try:
+        return record_review(enclosing_work_folder(), key, right)
+    except (CourseError, OSError) as error:
+        return f"This was not saved. {error}"

@@ -1,6 +1,6 @@
 """Endless by-hand questions, judged by the exercises' own logic."""
 
-import ast
+import html
 from collections.abc import Sequence
 
 import ipywidgets as widgets
@@ -8,30 +8,28 @@ import numpy as np
 from IPython.display import display
 
 from course.catalogue import all_drills
-from course.checking import Drill, Wrong
+from course.checking import Drill
 from course.errors import CourseError
 from course.labs.kit.controls import button
-from course.labs.kit.live import show_live
-from course.student.study.controls import say, text
-from course.student.study.schedule import record_review
+from course.student.study.controls import note_review, say, show_tool, text
+from course.student.study.typed_answers import reply_to
 from course.student.work_folder.contents import contents_of
 from course.student.work_folder.progress_file import enclosing_work_folder
 from course.support import markup
 
-# Slips of form, not of understanding: the student may type the answer again at no cost.
-UNREADABLE = {
-    "comma-in-number",
-    "not-an-option",
-    "not-numeric",
-    "not-one-number",
-    "too-few-decimals",
-    "wrong-length",
+# The kernel cannot tell Enter from leaving the box, so the browser turns Enter into a click.
+ENTER_CHECKS = """
+if (!window.courseEnterChecks) {
+  window.courseEnterChecks = true;
+  window.addEventListener('keydown', ({key, isComposing, target}) => {
+    const row = target.closest?.('.course-answer');
+    if (row && key === 'Enter' && !isComposing && target.matches('input')) {
+      target.dispatchEvent(new Event('change', {bubbles: true}));
+      row.querySelector('button').click();
+    }
+  }, true);
 }
-# The notebook's advice about quotes does not apply in a text box.
-FORMS = {
-    "not-an-option": "Type the letter of one option.",
-    "not-numeric": "Type the result itself, in digits, with commas between several numbers.",
-}
+"""
 
 
 def practice(topic: str | None = None) -> None:
@@ -46,7 +44,7 @@ def practice(topic: str | None = None) -> None:
     panel = PracticePanel(list(drills.values()), np.random.default_rng())
     if topic is not None:
         panel.topic.value = drills[topic]
-    show_live(panel.widget, "Run this cell to practise.")
+    show_tool(panel.widget, "Run this cell to practise.")
 
 
 class PracticePanel:
@@ -60,10 +58,14 @@ class PracticePanel:
         self.answer = widgets.Text(description="Your answer", continuous_update=False)
         self.question, self.reply = widgets.HTML(), widgets.HTML()
         self.topic.observe(lambda _change: self.ask(), "value")
-        self.answer.observe(lambda change: self.mark() if change.new else None, "value")
         entry = [self.answer, button("Check", self.mark), button("Next question", self.ask)]
         row = widgets.Box(entry, layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([self.topic, self.question, row, self.reply])
+        row.add_class("course-answer")
+        note = widgets.HTML(
+            f'<style onload="{html.escape(ENTER_CHECKS)}"></style><span style="opacity:.75">'
+            "An answer counts only when you press Enter or Check, and is not saved.</span>"
+        )
+        self.widget = widgets.VBox([self.topic, self.question, row, note, self.reply])
         self.ask()
 
     def ask(self) -> None:
@@ -73,26 +75,9 @@ class PracticePanel:
         self.answer.value = self.reply.value = ""
 
     def mark(self) -> None:
-        verdict, right = "✓ Right.", True
-        try:
-            self.problem.judge(_as_typed(self.answer.value))
-        except Wrong as wrong:
-            if wrong.mistake in UNREADABLE:
-                form = FORMS.get(wrong.mistake, wrong.likely)
-                say(self.reply, f"Try again. {form}", markup.ORANGE)
-                return
-            verdict, right = f"✗ Not right. {wrong.likely}", False
-        working = f"{verdict}\n\nWorking: {self.problem.working}"
-        say(self.reply, working, markup.GREEN if right else markup.RED)
-        # The working is on show now, so later tries at this question prove nothing.
-        if not self._counted:
+        reply, when = reply_to(self.problem, self.answer.value), ""
+        # The working is on show after an attempt, so later tries at this question prove nothing.
+        if reply.is_right is not None and not self._counted:
             self._counted = True
-            record_review(f"drill:{self.topic.value.id}", right)
-
-
-def _as_typed(entry: str) -> object:
-    """Read numbers and tuples as Python would, and leave anything else as text."""
-    try:
-        return ast.literal_eval(entry.strip())
-    except (ValueError, SyntaxError):
-        return entry
+            when = note_review(f"drill:{self.topic.value.id}", reply.is_right)
+        say(self.reply, f"{reply.text}\n\n{when}".strip(), reply.colour)

@@ -8,13 +8,19 @@ from IPython.display import HTML, display
 
 from course.errors import CourseError
 from course.labs.kit.controls import button
-from course.labs.kit.live import show_live
 from course.lesson import Reflection
-from course.student.study.controls import reveal_after, say, text, writing_box
+from course.student.study.controls import (
+    note_review,
+    reveal_after,
+    say,
+    show_tool,
+    text,
+    writing_box,
+)
 from course.student.study.overview import link_to, review_advice
 from course.student.study.practice import PracticePanel
 from course.student.study.review_notebook import write_review_notebook
-from course.student.study.schedule import due, record_review
+from course.student.study.standing import Standing
 from course.student.work_folder.contents import Work, contents_of
 from course.student.work_folder.progress_file import read_progress
 from course.student.work_folder.workspace import existing_work_folder
@@ -26,16 +32,16 @@ RUN_AGAIN = "Run this cell to see what is due for review now."
 def review() -> None:
     """Show everything that is due today."""
     folder = existing_work_folder(None)
-    contents, progress = contents_of(folder), read_progress(folder)
-    keys = contents.review_keys.intersection(due(progress, date.today()))
-    if not keys:
-        display(markup.note_bundle(review_advice(contents, progress)), raw=True)
+    contents = contents_of(folder)
+    standing = Standing(contents, read_progress(folder))
+    if not (keys := standing.due):
+        display(markup.note_bundle(review_advice(standing)), raw=True)
     for drill in contents.drills.values():
         if f"drill:{drill.id}" in keys:
-            show_live(PracticePanel([drill], np.random.default_rng()).widget, RUN_AGAIN)
+            show_tool(PracticePanel([drill], np.random.default_rng()).widget, RUN_AGAIN)
     for unit in contents.units:
         if unit.reflection and f"recall:{unit.work.id}" in keys:
-            show_live(recall_panel(unit.work.id, unit.reflection), RUN_AGAIN)
+            show_tool(recall_panel(unit.work.id, unit.reflection), RUN_AGAIN)
         if again := [each.id for each in unit.exercises if f"exercise:{each.id}" in keys]:
             _invite(unit.work, again)
 
@@ -53,12 +59,14 @@ def _invite(work: Work, again: list[str]) -> None:
 
 
 def recall_panel(assignment_id: str, reflection: Reflection) -> widgets.Widget:
-    verdict = widgets.HTML()
-    attempt = writing_box("Your explanation, from memory")
+    verdict, label = widgets.HTML(), "Your explanation. It is not saved: next time is afresh too."
+    attempt = writing_box(label)
 
     def rate(right: bool) -> None:
-        record_review(f"recall:{assignment_id}", right)
-        say(verdict, "It will come back after a longer gap." if right else "It is due tomorrow.")
+        # Only the first verdict is on what was remembered.
+        for each in ratings:
+            each.disabled = True
+        say(verdict, note_review(f"recall:{assignment_id}", right))
 
     ratings = [button("I had it", lambda: rate(True)), button("I missed some", lambda: rate(False))]
     return widgets.VBox(

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import date
+from itertools import dropwhile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -43,12 +44,22 @@ def write_review_notebook(
         if index in checks:
             cells.append(_as_released(cell))
         elif is_answer(cell) and name_of(cell).removesuffix("-answer") in again:
-            cells += [*map(_as_released, prompt_of(template.cells[:index])), _as_released(cell)]
+            cells += [*_question(template.cells[:index]), _as_released(cell)]
         elif cell["cell_type"] == "code" and not (is_test(cell) or is_optional(cell)):
             cells.append(_folded(own.get(name_of(cell)) or cell["source"]))
     review = new_notebook(cells=cells, metadata=nbformat.from_dict(template.metadata))
     write_atomically(path, nbformat.writes(review).encode())
     return path
+
+
+def _question(cells_before: list[Cell]) -> list[NotebookNode]:
+    """An exercise's text, with any demonstration within it: that draws what it asks about."""
+    prose = {cell["id"]: cell for cell in prompt_of(cells_before)}
+    return [
+        _as_released(prose[cell["id"]]) if cell["id"] in prose else _folded(cell["source"])
+        for cell in dropwhile(lambda cell: cell["id"] not in prose, cells_before)
+        if cell["id"] in prose or is_optional(cell)
+    ]
 
 
 def _folded(source: str) -> NotebookNode:

@@ -25,19 +25,36 @@ def reschedule(progress: Progress, key: str, right: bool, today: date) -> None:
     if right and key not in due(progress, today):
         return
     successes = progress.reviews[key].successes + 1 if right else 0
-    if successes == len(GAPS_IN_DAYS):
+    if successes >= len(GAPS_IN_DAYS):
         del progress.reviews[key]
     else:
         progress.reviews[key] = Review(str(today + timedelta(GAPS_IN_DAYS[successes])), successes)
 
 
+def due_date(review: Review, today: date) -> date:
+    """When it comes back. A date that no gap could give is from a wrong clock, and means today."""
+    day = date.fromisoformat(review.due)
+    # The extra day is for a student who has flown west.
+    longest = GAPS_IN_DAYS[min(review.successes, len(GAPS_IN_DAYS) - 1)] + 1
+    return day if (day - today).days <= longest else today
+
+
 def due(progress: Progress, today: date) -> list[str]:
-    return [key for key, review in progress.reviews.items() if review.due <= str(today)]
+    return [key for key, review in progress.reviews.items() if due_date(review, today) <= today]
 
 
-def record_review(key: str, right: bool) -> None:
-    with changing_progress(enclosing_work_folder()) as progress:
-        reschedule(progress, key, right, date.today())
+def record_review(folder: Path | None, key: str, right: bool) -> str:
+    """Reschedule an item, and say when it now comes back, if it ever was to."""
+    today = date.today()
+    with changing_progress(folder) as progress:
+        was_listed = key in progress.reviews
+        reschedule(progress, key, right, today)
+    if folder is None:
+        return ""
+    if key not in progress.reviews:
+        return "You have it: it will not come back." if was_listed else ""
+    days = (due_date(progress.reviews[key], today) - today).days
+    return f"It comes back for review {'tomorrow' if days == 1 else f'in {days} days'}."
 
 
 def reviewing(assignment: str) -> None:
@@ -58,18 +75,23 @@ def record_check(result: Result) -> None:
     is_review = _is_review or Path.cwd() == folder / REVIEW_FOLDER
     with changing_progress(folder) as progress:
         if not is_review:
+            progress.scores.pop(result.exercise, None)  # The latest goes last.
             progress.scores[result.exercise] = result.score + result.recorded
         # Running an old answer again proves no recall, so only a review moves an item on.
-        if is_review or not right:
+        if key and (is_review or not right):
             reschedule(progress, key, right, date.today())
 
 
 def _review_key(exercise_id: str) -> str:
-    """A sum comes back with fresh numbers where there is a drill for it; else as it was."""
+    """A sum comes back with fresh numbers where there is a drill for it; else as it was.
+
+    A warm-up has no key, and never comes back.
+    """
     for lesson in lessons_for(wanted=exercise_id):
         for drill in lesson.drills:
             if exercise_id in drill.exercises:
                 return f"drill:{drill.id}"
-        if any(exercise.id == exercise_id for exercise in lesson.exercises):
-            break
+        for exercise in lesson.exercises:
+            if exercise.id == exercise_id:
+                return "" if exercise.is_warm_up else f"exercise:{exercise_id}"
     return f"exercise:{exercise_id}"

@@ -80,7 +80,7 @@ class Contents:
     def review_keys(self) -> set[str]:
         """Whatever can be reviewed. A progress file keeps its records of anything else, unseen."""
         return {
-            *(f"exercise:{each.id}" for unit in self.units for each in unit.exercises),
+            *(f"exercise:{e.id}" for u in self.units for e in u.exercises if not e.is_warm_up),
             *(f"drill:{name}" for name in self.drills),
             *(f"recall:{unit.work.id}" for unit in self.units if unit.reflection),
         }

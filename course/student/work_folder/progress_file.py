@@ -4,7 +4,9 @@ import contextlib
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from datetime import date
 from pathlib import Path
+from typing import Any
 
 from course.errors import CourseError
 from course.support.files import write_atomically
@@ -12,6 +14,10 @@ from course.support.files import write_atomically
 PROGRESS_FILE = ".course-progress.json"
 REVIEW_FOLDER = "review"
 VERSION = 1
+
+
+class DamagedProgress(CourseError):
+    """The file cannot be read, and no version of the course could read it."""
 
 
 @dataclass
@@ -24,7 +30,10 @@ class Review:
 @dataclass
 class Progress:
     scores: dict[str, float] = field(default_factory=dict)
-    """Each attempted exercise's latest score, with any points that wait on recorded letters."""
+    """Each attempted exercise's latest score, with any points that wait on recorded letters.
+
+    The one that was checked last is last.
+    """
     reviews: dict[str, Review] = field(default_factory=dict)
     """Keyed by "exercise:ID", "drill:ID" or "recall:ASSIGNMENT"."""
     notes: dict[str, str] = field(default_factory=dict)
@@ -44,13 +53,26 @@ def read_progress(folder: Path | None) -> Progress:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
             raise CourseError(f"{path} was written by a newer version of the course. Update it.")
-        reviews = {key: Review(**review) for key, review in stored["reviews"].items()}
-        return Progress(dict(stored["scores"]), reviews, dict(stored["notes"]))
+        scores = {k: v for k, v in stored["scores"].items() if isinstance(v, int | float)}
+        reviews = {key: _review_from(review) for key, review in stored["reviews"].items()}
+        notes = {key: str(note) for key, note in stored["notes"].items() if note is not None}
+        return Progress(scores, reviews, notes)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise CourseError(
-            f"{path} is damaged ({error}). Your notebooks are not affected. Rename that file and "
-            "run `course start`; checks that you run again will be recorded again."
+        raise DamagedProgress(
+            f"{path} is damaged ({error}). Your notebooks are not affected. The home page can "
+            "set it aside; checks that you run again will be recorded again."
         ) from error
+
+
+def _review_from(stored: Any) -> Review:
+    """An entry that makes no sense is due at once, which mends it when it is next answered."""
+    entry = stored if isinstance(stored, dict) else {}
+    successes = entry.get("successes")
+    try:
+        due = date.fromisoformat(entry["due"])
+    except (KeyError, TypeError, ValueError):
+        due = date.today()
+    return Review(str(due), max(successes, 0) if isinstance(successes, int) else 0)
 
 
 def create_progress(folder: Path) -> None:

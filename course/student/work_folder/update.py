@@ -148,7 +148,8 @@ class _Update:
             return fresh_copy(original, self._folder), ["It now has your own questions."]
         self._say(
             f"{name} was begun outside this class, and keeps the questions that it had. For a copy "
-            f"to hand in, run `course reset {_assignment_of(name)}`; it keeps this one too."
+            "to hand in, choose Start afresh on the home page, or run "
+            f"`course reset {_assignment_of(name)}`; it keeps this one too."
         )
         return None
 
@@ -219,9 +220,8 @@ class _Update:
             # Its tab would offer only to undo the update, or to throw away what is unsaved.
             if is_open(path):
                 raise CourseError(
-                    "It has an update, but is open in Jupyter. Save it and choose File > Close "
-                    "and Shut Down Notebook, then run `course start --copy-only` in JupyterLab's "
-                    "terminal. Or stop Jupyter, and start the course again."
+                    "It has an update, but is open in Jupyter. Choose Update on the home page, "
+                    "which saves and closes it first. Or stop Jupyter, and start the course again."
                 )
             new, remarks = change
             if replace_unless_saved(path, old, new, self._folder):

@@ -55,6 +55,7 @@ ROW_TOTALS = Exercise(
         "The shape is (rows, columns), and the result has one number per row. Which axis must "
         "disappear? Axes are counted from 0.",
     ],
+    is_warm_up=True,
 )
 
 

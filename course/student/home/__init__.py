@@ -1,0 +1,1 @@
+"""The home page: a Jupyter server extension, and the JupyterLab tab that shows its pages."""
