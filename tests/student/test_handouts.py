@@ -149,7 +149,10 @@ def test_a_plain_assignment_is_checked_by_its_visible_tests(tmp_path):
             cell = next(cell for cell in draft.cells if cell.source.startswith("def squares"))
             cell.source = "def squares(n):\n    return [k * k for k in range(1, n + 1)]"
         code, said = course_command(work, "check", "ps1")
-        assert code == 1 and "In 2 of 2 notebooks: 1 of the 3 points" in said
+        assert (
+            code == 1
+            and "1 of the 3 points" in said.partition("In 2 of 2 notebooks: Not finished")[2]
+        )
 
 
 def test_a_strangers_notebook_is_not_taken_for_a_module(tmp_path):
