@@ -6,7 +6,7 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 
 import argparse
 
-from benchmarks import copying, first_start, grading, labs, latency, sweeps
+from benchmarks import coming_back, copying, first_start, grading, labs, latency, sweeps
 from course.assignments import find_assignment
 from tests.notebooks import ASSIGNMENTS
 
@@ -19,6 +19,7 @@ GROUPS = {
     "first-start": lambda _: first_start.measure(),
     "start-up": lambda _: latency.measure_start_up(),
     "notebooks": lambda names: latency.measure_notebooks(_assignments(names)),
+    "coming-back": lambda names: coming_back.measure(_assignments(names)),
     "labs": labs.measure,
     "endurance": lambda names: labs.measure_endurance(*names),
     "sweeps": lambda _: sweeps.measure(),

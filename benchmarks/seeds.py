@@ -31,7 +31,7 @@ def run_once(assignment, seed):
         for cell in code_cells(assignment):
             if is_check(cell):
                 results.append(judge(find_exercise(grade_id(cell)), namespace, seed))
-                remember(results[-1])
+                remember(results[-1], namespace)
             elif "lab" not in tags(cell):
                 run_code(with_seed(cell.source, seed), namespace)
         claims = answers_for(assignment).CLAIMS

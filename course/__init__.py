@@ -5,6 +5,7 @@ Each name loads on first use, so that `import course` and the command line start
 
 import logging
 import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -40,3 +41,14 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(_HOMES)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Have each cell first run the earlier cells that it needs, if this kernel has not."""
+    import_module("course.student.coming_back.catching_up").watch(shell)
+
+
+# The course's own JupyterLab loads it as a kernel starts. Elsewhere, this is the first chance.
+_shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+if hasattr(_shell, "kernel"):
+    load_ipython_extension(_shell)

@@ -111,7 +111,7 @@ def _whole_notebook(template: Template, seeds: range) -> Iterator[Finding]:
         if is_check(cell):
             exercise = template.exercises[name_of(cell)]
             result, seed = _first_failure(exercise, namespace, seeds)
-            remember(result)
+            remember(result, namespace)
             yield Finding(
                 f"{exercise.id}, seed {seed}", result.status == "right", card_text(result)
             )

@@ -5,27 +5,28 @@ import math
 import os
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from course.catalogue import find_exercise
 from course.checking import Exercise
 from course.checking.card import card_bundle, show
 from course.checking.judge import VISIBLE_SEED, judge, judge_unseen
-from course.checking.latest import is_usable, remember
+from course.checking.latest import changed_since, forget, is_usable, remember, was_checked
 from course.checking.result import Result
 from course.checking.withheld import with_withheld_note
-from course.copy_number import is_copy_number
+from course.copy_number import copy_in, is_copy_number
 from course.edition import current_edition
 from course.errors import CourseError
-from course.student.cell_errors import watch_cells, with_cell_errors
+from course.student.cell_errors import with_cell_errors
+from course.student.coming_back.catching_up import serving
+from course.student.coming_back.restored_checks import judge_restored
+from course.student.interrupts import interruptible
+from course.student.work_folder.progress_file import enclosing_work_folder, read_progress
 from course.support import markup
 
 _hints_seen: Counter[str] = Counter()
 _copies_seen: Counter[str] = Counter()
-
-# Every notebook's first cell imports `hint`, and so this module.
-if not os.environ.get("NBGRADER_EXECUTION"):
-    watch_cells()
 
 
 def check(exercise_id: str, points: float | None = None, copy: str = "") -> float | None:
@@ -40,18 +41,21 @@ def check(exercise_id: str, points: float | None = None, copy: str = "") -> floa
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
         result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1, copy=copy)
+        counts = False
     else:
-        result = with_cell_errors(lambda: judge(exercise, namespace, copy=copy), namespace)
+        with interruptible(namespace):
+            result, counts = _judge_here(exercise, namespace, copy)
     result = with_withheld_note(result, exercise)
     if exercise.questions:
         result = result.with_note(doubt)
-    remember(result)
+    remember(result, namespace)
     shown = result if points is None else result.out_of(points)
     show(card_bundle(shown))
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
         return float(shown.score)
-    _save_progress(result)
+    if counts:
+        _save_progress(result)
     return None
 
 
@@ -67,16 +71,22 @@ def hint(exercise_id: str) -> None:
 
 
 def passed(*exercise_ids: str) -> bool:
-    """Whether these exercises were right when last checked. If not, say what a cell waits for."""
-    waiting = [
-        f'"{exercise.title}"' for exercise in map(_find, exercise_ids) if not is_usable(exercise.id)
-    ]
-    if waiting:
-        names = ", ".join(waiting[:3]) + (f" and {len(waiting) - 3} more" if waiting[3:] else "")
-        text = f"This cell runs your own work, so it waits for {names}, and for any answer used "
-        text += "there. Pass those checks, then run it again."
-        show(markup.note_bundle(text, markup.GREY))
-    return not waiting
+    """Whether these exercises passed as they now stand. If not, say what a cell waits for."""
+    exercises, namespace = [_find(each) for each in exercise_ids], _callers_namespace()
+    for exercise in exercises:
+        _check_again_if_it_had_passed(exercise, namespace)
+    waiting = [exercise for exercise in exercises if not is_usable(exercise.id)]
+    if not waiting:
+        return True
+    if catch_up := serving(namespace):
+        catch_up.wait_for(lambda: all(is_usable(exercise.id) for exercise in exercises))
+    names = ", ".join(f'"{exercise.title}"' for exercise in waiting[:3])
+    names += f" and {len(waiting) - 3} more" if waiting[3:] else ""
+    text = f"This cell runs your own work, so it waits for {names}, and for any answer used there. "
+    if changed := sorted({f"`{name}`" for each in waiting for name in changed_since(each.id)}):
+        text += f"Changed since it was checked: {', '.join(changed)}. "
+    show(markup.note_bundle(f"{text}Pass those checks, then run it again.", markup.GREY))
+    return False
 
 
 def stand_in(exercise_id: str, name: str) -> Any:
@@ -88,6 +98,34 @@ def stand_in(exercise_id: str, name: str) -> Any:
             "read-only cell, run `course start` to update the notebook."
         )
     return stand_ins[name]
+
+
+def _judge_here(exercise: Exercise, namespace: dict[str, Any], copy: str) -> tuple[Result, bool]:
+    """The result on the visible inputs, and whether it is one for the student's progress."""
+
+    def attempt() -> Result:
+        return with_cell_errors(lambda: judge(exercise, namespace, copy=copy), namespace)
+
+    forget(exercise.id)
+    return judge_restored(exercise.id, attempt, namespace)
+
+
+def _check_again_if_it_had_passed(exercise: Exercise, namespace: dict[str, Any]) -> None:
+    """A pass from before a restart is of work that may have changed, so it is not just believed."""
+    catch_up = serving(namespace)
+    if not catch_up or was_checked(exercise.id) or catch_up.was_interrupted:
+        return
+    cell = catch_up.cell_of(exercise.id, "check")
+    if cell and (cell.shows_pass or _has_full_marks(exercise)):
+        with catch_up.announced(f'checking "{exercise.title}" again'):
+            result, _ = _judge_here(exercise, namespace, copy_in([cell.source]).number)
+            remember(result, namespace)
+
+
+def _has_full_marks(exercise: Exercise) -> bool:
+    with suppress(CourseError, OSError):
+        return read_progress(enclosing_work_folder()).scores.get(exercise.id, 0) >= exercise.points
+    return False
 
 
 def _copy_meant_by(given: str) -> tuple[str, str]:

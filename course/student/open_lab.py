@@ -1,11 +1,19 @@
 """`lab`, as a notebook calls it."""
 
+import sys
 from typing import Any
 
 from course.catalogue import find_lab
 from course.labs.kit.panel import open_panel
+from course.student.coming_back.catching_up import serving
+from course.student.interrupts import interruptible
 
 
 def lab(name: str, **inputs: Any) -> None:
     """Open a lab. `inputs` hand it anything of the notebook's that it works on."""
-    open_panel(name, find_lab(name)(**inputs))
+    namespace = sys._getframe(1).f_globals
+    with interruptible(namespace):
+        kind = find_lab(name)
+        if kind.own_function and (catch_up := serving(namespace)):
+            catch_up.provide([kind.own_function], anywhere=True)
+        open_panel(name, kind(**inputs))

@@ -173,7 +173,8 @@ def test_a_live_card_gives_its_own_cells_error_and_no_other():
 def test_a_demonstration_waits_for_work_that_passed_only_with_stand_ins(monkeypatch):
     monkeypatch.setattr("course.student.checks.find_exercise", lambda _: DOUBLE)
     for two, ready in (("...", False), ("2", True)):
-        remember(judge(DOUBLE, namespace_of(f"two = {two}\ndef double(x): return two * x")))
+        namespace = namespace_of(f"two = {two}\ndef double(x): return two * x")
+        remember(judge(DOUBLE, namespace), namespace)
         assert course.passed("double") is ready
 
 

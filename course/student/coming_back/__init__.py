@@ -1,0 +1,1 @@
+"""Making any cell work in a new kernel, by first running the earlier cells that it needs."""
