@@ -11,6 +11,7 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import requests
 
 from course.installing.environment import Environment
@@ -22,24 +23,36 @@ BASELINE = "ad2b017"
 
 def measure():
     with tempfile.TemporaryDirectory() as scratch:
-        baseline, _ = _start(_clone(Path(scratch, "baseline"), BASELINE))
+        baseline, note = _start(_clone(Path(scratch, "baseline"), BASELINE))
+        yield {"work": "First start, 0.1.0", "ours": baseline, "unit": "s", "note": note}
         for work, folder in [
-            ("clone", _clone(Path(scratch, "clone"), "HEAD")),
+            ("clone", _clone(Path(scratch, "clone"), _head())),
             ("class edition", _edition(Path(scratch, "edition"))),
         ]:
             seconds, note = _start(folder)
             row = {"ours": seconds, "unit": "s", "baseline": baseline, "note": note}
             yield {"work": f"First start, {work}", **row}
+        _check_out(Path(scratch, "baseline"), _head())
+        seconds, note = _start(Path(scratch, "baseline"))
+        yield {"work": "Start in 0.1.0's .venv", "ours": seconds, "unit": "s", "note": note}
 
 
 def _clone(folder, commit):
     subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, folder], check=True)
+    return _check_out(folder, commit)
+
+
+def _check_out(folder, commit):
     subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder, check=True)
     return folder
 
 
+def _head():
+    return subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True).strip()
+
+
 def _edition(folder):
-    source, archive = _clone(folder / "source", "HEAD"), folder / "class.zip"
+    source, archive = _clone(folder / "source", _head()), folder / "class.zip"
     publish = [sys.executable, "-m", "course", "publish", "--out", archive]
     subprocess.run(publish, cwd=source, env=_variables(), check=True, capture_output=True)
     zipfile.ZipFile(archive).extractall(folder)
@@ -74,6 +87,7 @@ def _start(folder):
                     raise RuntimeError(Path(output.name).read_text())
                 time.sleep(0.1)
             seconds = time.perf_counter() - began
+            busy = _processor_seconds(run.pid)
             environment = Environment(folder / ".venv")
             size = _megabytes(environment)
             while environment.status().state == "running":
@@ -84,8 +98,22 @@ def _start(folder):
         finally:
             os.killpg(run.pid, signal.SIGTERM)
             run.wait()
-    print(f"{folder.name}: {seconds:.1f} s, {size:.0f} MB, load {load:.1f}", file=sys.stderr)
-    return seconds, f"{size:.0f} MB by then; everything after {whole:.0f} s; load {load:.1f}"
+    note = (
+        f"{busy:.1f} s of CPU and {size:.0f} MB by then; all after {whole:.0f} s; load {load:.1f}"
+    )
+    return seconds, note
+
+
+def _processor_seconds(pid):
+    """Of run.py and what it started, but for the background install. Load changes this less."""
+    run = psutil.Process(pid)
+    processes = [run, *run.children(recursive=True)]
+    seconds = 0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
+            if os.getsid(process.pid) == pid:
+                seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def _answers(port):
