@@ -8,6 +8,8 @@ python3 run.py COMMAND ...   install it, then run `course COMMAND ...` (try: pro
 python3 run.py test [ARGS]   add the test tools, then run pytest (not in a class edition)
 """
 
+from __future__ import print_function
+
 import sys
 
 # This file keeps to syntax that old Pythons can read, so that they can find a newer one.

@@ -111,6 +111,7 @@ def _pip(scratch: Path) -> "list[str]":
 
 def _fetch(pip: "list[str]", scratch: Path, program: Path) -> None:
     options = ["--no-compile", "--only-binary=:all:", "--ignore-requires-python", "--no-user"]
+    options += ["--quiet", "--no-deps", "--no-cache-dir"]  # Each saves time.
     command = pip + ["install", "--target", str(scratch / "uv"), *options, "uv==" + VERSION]
     _output(command, NO_UV, {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"})
     if not program.exists():  # Another run.py may have been quicker, and be using it.
