@@ -99,6 +99,15 @@ def test_the_students_commands_work(python, work, command):
     assert code == 0, said
 
 
+def test_the_home_page_works_and_shows_the_install(python, work):
+    script = (
+        "from pathlib import Path; from course.student.home.server import _respond\n"
+        "for page in ('home', 'manage', 'practice'): print(*_respond(Path.cwd(), page, {}))"
+    )
+    code, said = python("-c", script, cwd=work)
+    assert code == 0 and said.startswith("200 ") and "Only the first stage is here." in said, said
+
+
 def test_our_checksum_is_nbgraders():
     cells = nbformat.read(ASSIGNMENTS[2].notebook(RELEASE), as_version=4).cells
     for cell in filter(role_of, cells):
