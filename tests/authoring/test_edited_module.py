@@ -106,7 +106,9 @@ def test_a_student_takes_it_finishes_it_and_is_graded(edition, tmp_path):
 
     shutil.copytree(work / ASSIGNMENT, edition.folder("edition"))
     edition.course("grade", "1")
-    assert edition.totals() == {"edition": 45, "stock": 45}
+    # Both hold the solution's own answers, so they are flagged, and their totals withheld.
+    marks = {student: row["marks_so_far"] for student, row in edition.export().items()}
+    assert marks == {"edition": "45", "stock": "45"}
     assert "Exercise 1.5: The sigmoid" in edition.feedback("edition").get_text()
 
     course_command(work, "reset", "1")
