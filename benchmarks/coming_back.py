@@ -1,5 +1,6 @@
 """The wait after a restart: one cell of a solved notebook, run first in a new kernel."""
 
+import re
 import shutil
 import tempfile
 import time
@@ -9,25 +10,28 @@ import psutil
 from jupyter_client.manager import start_new_kernel
 
 from course.catalogue import exercises_of
-from course.checking.result import RECORD_MIME_TYPE
 from course.student.work_folder.progress_file import changing_progress
-from tests.notebooks import SOURCE, code_cells, is_check
+from tests.notebooks import SOURCE, code_cells, is_check, tags
 
 
 def measure(assignments):
     for assignment in assignments:
         cells = code_cells(assignment)
-        last_check = [cell for cell in cells if is_check(cell)][-1]
-        seconds, processor = _first_run(assignment, last_check)
-        yield {
-            "work": f"The last check of {assignment.id}, first in a new kernel",
-            "ours": seconds,
-            "unit": "s",
-            "note": f"{processor:.1f} s of CPU; includes the check itself",
-        }
+        wanted = {"check": [cell for cell in cells if is_check(cell)][-1]}
+        if assignment.number <= 2:  # Later ones would time the training of what they build on.
+            wanted["demonstration"] = [cell for cell in cells if "demo" in tags(cell)][-1]
+        for kind, cell in wanted.items():
+            (first, processor), (again, _) = _runs(assignment, cell)
+            yield {
+                "work": f"The last {kind} of {assignment.id}, first in a new kernel",
+                "ours": first,
+                "unit": "s",
+                "note": f"{processor:.1f} s of CPU; the same cell again takes {again:.1f} s",
+            }
 
 
-def _first_run(assignment, cell):
+def _runs(assignment, cell):
+    """The seconds, by the clock and of CPU, that the cell takes the first time and the second."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(SOURCE / assignment.id, folder / assignment.id)
@@ -39,20 +43,23 @@ def _first_run(assignment, cell):
         try:
             _run(client, f"__session__ = {str(assignment.notebook(folder))!r}", None)
             kernel = psutil.Process(manager.provisioner.pid)
-            start, used = time.perf_counter(), sum(kernel.cpu_times()[:2])
-            shown = _run(client, cell.source, cell.id)
-            taken = time.perf_counter() - start, sum(kernel.cpu_times()[:2]) - used
+            taken = []
+            for _ in range(2):
+                start, used = time.perf_counter(), sum(kernel.cpu_times()[:2])
+                shown = _run(client, cell.source, cell.id)
+                taken.append((time.perf_counter() - start, sum(kernel.cpu_times()[:2]) - used))
+                if re.search("waits for|our versions", shown) or (
+                    is_check(cell) and "✓" not in shown
+                ):
+                    raise RuntimeError(shown)
+            return taken
         finally:
             client.stop_channels()
             manager.shutdown_kernel(now=True)
-    card = shown[-1][RECORD_MIME_TYPE]
-    if card["status"] != "right" or card["assisted"]:
-        raise RuntimeError("\n".join(each["text/plain"] for each in shown))
-    return taken
 
 
 def _run(client, code, cell_id):
-    """Send a cell with its id, as JupyterLab does, and return what it displays."""
+    """Send a cell with its id, as JupyterLab does, and return the text that it displays."""
     request = {"code": code, "silent": False}
     message = client.session.msg("execute_request", request, metadata={"cellId": cell_id})
     client.shell_channel.send(message)
@@ -62,6 +69,8 @@ def _run(client, code, cell_id):
         if reply["parent_header"].get("msg_id") != message["header"]["msg_id"]:
             continue
         if reply["content"].get("execution_state") == "idle":
-            return shown
+            return "\n".join(shown)
+        if reply["msg_type"] == "error":
+            raise RuntimeError(reply["content"]["evalue"])
         if "data" in reply["content"]:
-            shown.append(reply["content"]["data"])
+            shown.append(reply["content"]["data"]["text/plain"])

@@ -25,5 +25,5 @@ def interruptible(namespace: dict[str, Any]) -> Iterator[None]:
         raise Interrupted(
             f"Interrupted while your code was at line {place.line}, in {place.function}: "
             f"{place.text}\nIf it seemed never to end, look for a loop there whose condition stays "
-            "true. Mend it, run its cell, then run this one. Your progress is unchanged."
+            "true.\nMend it, run its cell, then run this one. Your progress is unchanged."
         ) from None

@@ -15,5 +15,5 @@ def lab(name: str, **inputs: Any) -> None:
     with interruptible(namespace):
         kind = find_lab(name)
         if kind.own_function and (catch_up := serving(namespace)):
-            catch_up.provide([kind.own_function], anywhere=True)
+            catch_up.provide_if_written(kind.own_function)
         open_panel(name, kind(**inputs))

@@ -4,6 +4,7 @@ import html
 import re
 
 BLUE, GREEN, ORANGE, RED, GREY = "#1f77b4", "#2e8b57", "#d98200", "#d1453b", "#808080"
+WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
 
 
 def to_html(text: str) -> str:

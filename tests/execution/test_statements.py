@@ -2,6 +2,7 @@
 
 import ast
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,3 +36,16 @@ def test_the_rest_of_a_cell_is_kept_where_it_was(whole, broken, place):
 def test_no_text_stops_the_grader(source):
     assert all(bool(each.node) != bool(each.error) for each in statements_in(source))
     assert all(name in source for name in names_in(source).binds)
+
+
+@pytest.mark.parametrize(
+    ("source", "binds", "reads"),
+    [
+        ("a = [x + k for x in y]", "a", "k y"),
+        ("a = [x for x in x]", "a", "x"),
+        ("x = {x: n for x, n in y}", "x", "y"),
+    ],
+)
+def test_a_comprehensions_variable_is_its_own_in_every_python(source, binds, reads):
+    names = names_in(source)
+    assert (names.binds, names.reads) == ({binds}, {*reads.split()})

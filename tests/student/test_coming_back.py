@@ -20,7 +20,10 @@ from course.student import cell_errors
 from course.student.coming_back import catching_up, saved_cells
 from course.student.coming_back.kernel_specs import CourseKernelSpecs
 from course.student.coming_back.ledger import Ledger
+from course.student.study import schedule
+from course.student.work_folder.notebook_update import updated
 from course.student.work_folder.progress_file import create_progress, read_progress
+from course.support.markup import WIDGET_MIME_TYPE
 from tests.notebooks import ASSIGNMENTS, SOURCE, code_cells, is_check, tags
 
 NEURON = find_assignment("01-neuron")
@@ -163,6 +166,30 @@ def test_a_lab_gets_the_students_own_function(student):
     student.run("c5ba3b74")
     assert student.error is None
     assert student.shell.user_ns["pre_activation"](np.ones((1, 2)), np.array([3, 4]), 5) == [12]
+
+
+def test_a_review_notebook_goes_back_to_its_assignments_folder(student, monkeypatch):
+    monkeypatch.setattr(schedule, "_is_review", False)
+    moving = f"import course\n\ncourse.reviewing({NEURON.id!r})"
+    student.notebook.cells.insert(0, nbformat.v4.new_code_cell(moving))
+    student.save()
+    os.chdir(student.folder)
+    student.run(RELU)
+    assert student.status == "right" and student.path.parent.samefile(".")
+
+
+def test_an_update_drops_only_the_widgets_that_have_no_still_copy():
+    def shown(data):
+        return nbformat.v4.new_output("display_data", data)
+
+    widget, text = shown({WIDGET_MIME_TYPE: {"model_id": "gone"}}), shown({"text/plain": "mine"})
+    still = shown({"text/html": '<div class="course-still">'})
+    notebook = nbformat.read(NEURON.notebook(RELEASE), as_version=4)
+    for outputs in [widget, text], [widget, still]:
+        notebook.cells.append(nbformat.v4.new_code_cell("course.practice()", outputs=outputs))
+    content, _ = updated(nbformat.writes(notebook).encode(), NEURON.notebook(RELEASE), "")
+    kept = [cell.outputs for cell in nbformat.reads(content.decode(), 4).cells[-2:]]
+    assert kept == [[text], [widget, still]]
 
 
 def test_an_unsaved_answer_is_never_replaced_by_the_saved_one(student):

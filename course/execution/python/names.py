@@ -5,7 +5,7 @@ import builtins
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -113,6 +113,11 @@ def _names_of_python(statement: ast.stmt, table: symtable.SymbolTable) -> Names:
     binds = {symbol.get_name() for symbol in symbols if symbol.is_local()}
     imports = {symbol.get_name() for symbol in symbols if symbol.is_imported()}
     read = {symbol.get_name() for symbol in symbols if symbol.is_referenced()}
+    # From Python 3.12 the table also lists the variables of comprehensions, which do not last.
+    loops = (node for node in _run_at_once(statement) if isinstance(node, ast.comprehension))
+    fleeting, lasting = _variables_of(loops), list(_outside_their_loops(statement))
+    binds -= fleeting - {name.id for name in lasting if not isinstance(name.ctx, ast.Load)}
+    read -= fleeting - {name.id for name in lasting if isinstance(name.ctx, ast.Load)}
     alters: set[str] = set()
     called_on: set[str] = set()
     passed: set[str] = set()
@@ -146,6 +151,23 @@ def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
         yield node
         for child in ast.iter_child_nodes(node):
             yield from _run_at_once(child)
+
+
+def _variables_of(loops: Iterable[ast.comprehension]) -> set[str]:
+    targets = (node for loop in loops for node in ast.walk(loop.target))
+    return {node.id for node in targets if isinstance(node, ast.Name)}
+
+
+def _outside_their_loops(node: ast.AST, own: Set[str] = frozenset()) -> Iterator[ast.Name]:
+    """Each use of a name, but for a comprehension's uses of its own variables."""
+    if isinstance(node, ast.Name) and node.id not in own:
+        yield node
+    elif isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+        yield from _outside_their_loops(node.generators[0].iter, own)
+        own = own | _variables_of(node.generators)
+    if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda):
+        for child in ast.iter_child_nodes(node):
+            yield from _outside_their_loops(child, own)
 
 
 def _root_of(node: ast.expr) -> set[str]:

@@ -11,8 +11,6 @@ from IPython.display import display
 
 from course.support import markup
 
-WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
-
 # ipywidgets marks the views whose kernel has restarted. They look alive, and drop what is typed.
 ALIVE = ":not(.jupyter-widgets-disconnected)"
 # JupyterLab writes "Loading widget..." or "model not found" in the output above the still copy.
@@ -30,7 +28,7 @@ def show_live(
     widget.add_class("course-live").add_class(live)
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     # Where widgets are not drawn at all, the usual text would be a page of constructor calls.
-    display({WIDGET_MIME_TYPE: view, "text/plain": ""}, raw=True)
+    display({markup.WIDGET_MIME_TYPE: view, "text/plain": ""}, raw=True)
 
     picture = picture or {}
     hide_the_still = (

@@ -17,9 +17,10 @@ from course.checking.crashes import summary_of
 from course.student.cell_errors import watch_cells
 from course.student.coming_back.ledger import Ledger, Run
 from course.student.coming_back.saved_cells import CodeCell, saved_cells
+from course.student.install_status import install_status
 from course.support import markup
 
-STOPPED = "was interrupted"
+MAY_WAIT = ", which waits for any library of its own that is still being installed"
 
 
 class CatchUp:
@@ -56,6 +57,10 @@ class CatchUp:
             # A hint should not have to wait for Keras, which the set-up cell also imports.
             for name in wanted & {"course", "hint"} - self.namespace.keys():
                 self.namespace[name] = course.hint if name == "hint" else course
+        for above in ledger.cells[: self._place]:
+            # It moves a review notebook to its assignment's folder, and no name shows that need.
+            if "course.reviewing(" in above.source and not ledger.run_of(above):
+                self._run(above)
         self.provide(wanted)
 
     def after(self, outcome: Any) -> None:
@@ -71,13 +76,11 @@ class CatchUp:
             why = self.ledger.why_missing(name, cell)
             _Status(self._shell).say(f"{why} Run that cell, then this one.", markup.ORANGE)
 
-    def provide(
-        self, names: Iterable[str], place: int | None = None, anywhere: bool = False
-    ) -> bool:
+    def provide(self, names: Iterable[str], place: int | None = None) -> bool:
         """Run what these names need, as code at that place sees them. Say if anything was run."""
         if not self._running:
             return False
-        is_guess = anywhere or (place is None and not self._is_placed)
+        is_guess = place is None and not self._is_placed
         needs = self.ledger.needs(names, self._place if place is None else place, is_guess)
         before = len(self._done)
         for cell in needs:
@@ -85,9 +88,17 @@ class CatchUp:
             # A cell's `course.passed` may have run some of the others by now.
             if is_running or cell in self._done or (self.was_interrupted and not cell.only_defines):
                 continue
-            with self.announced(f"running {cell.label}"):
+            # Its imports wait for an install that is under way, and what they print is not shown.
+            waits = cell.kind == "set-up" and install_status().state == "running"
+            with self.announced(f"running {cell.label}{MAY_WAIT * waits}"):
                 self._run(cell)
         return len(self._done) > before
+
+    def provide_if_written(self, function: str) -> None:
+        """Restore a function of the student's from anywhere, unless it is still the starter."""
+        cell = self.ledger.supplier(function, self._place, anywhere=True)
+        if cell and "NotImplementedError" not in cell.source:
+            self.provide([function], cell.index + 1)
 
     def cell_of(self, exercise_id: str, kind: str) -> CodeCell | None:
         cells = self.ledger.cells
@@ -149,7 +160,7 @@ class CatchUp:
             f"{own} of your cells as last saved" * bool(own),
             f"{shown} demonstration{'s' * (shown > 1)} that this cell builds on" * bool(shown),
         ]
-        ran = ", ".join(filter(None, parts))
+        ran = " and ".join(", ".join(filter(None, parts)).rsplit(", ", 1))
         lines = [f"Caught up: ran {ran}." if ran else "Caught up: checked your earlier work."]
         if self.was_interrupted:
             lines = ["Catching up was interrupted. Run this cell again to go on."]
@@ -173,7 +184,7 @@ class _Status:
 
 def _trouble_from(error: BaseException | None) -> str:
     if isinstance(error, KeyboardInterrupt):
-        return STOPPED
+        return "was interrupted"
     return f"stopped with `{summary_of(error)}`" if error else ""
 
 

@@ -54,10 +54,11 @@ class Ledger:
         same_text = (run for run in self._runs.values() if run.cell.source == cell.source)
         return self._runs.get(cell.id) or next((run for run in same_text if run.by_hand), None)
 
-    def restored_answer(self, names: Iterable[str], exercise_id: str) -> bool:
-        """Whether any of these has its value from the exercise's answer as it was saved."""
-        runs = filter(None, map(self._holders.get, names))
-        return any(run.cell.exercise == exercise_id and not run.by_hand for run in runs)
+    def is_as_saved(self, answer: CodeCell) -> bool:
+        """Whether the answer's names have their values from the saved file, and not by hand."""
+        runs = [run for name in answer.names.binds if (run := self._holders.get(name))]
+        own = [run for run in runs if run.cell.is_students]
+        return bool(own) and not any(run.by_hand for run in own)
 
     def needs(self, names: Iterable[str], reader: int, anywhere: bool = False) -> list[CodeCell]:
         """The cells to run, in order, before code at this place reads these names.

@@ -23,7 +23,8 @@ def judge_restored(
     catch_up = catching_up.serving(namespace)
     check = catch_up and catch_up.cell_of(exercise_id, "check")
     place = check.index if check else None
-    if catch_up and (answer := catch_up.cell_of(exercise_id, "answer")):
+    answer = catch_up.cell_of(exercise_id, "answer") if catch_up else None
+    if catch_up and answer:
         catch_up.provide(answer.names.binds, place)
     result = judge()
     # Only by running does a check show what else it looks up.
@@ -34,7 +35,7 @@ def judge_restored(
     for name in _wanted_by(result):
         if name not in namespace and (cause := _not_the_answers_fault(name, result, namespace)):
             return _waiting(result, *cause), False
-    if catch_up and catch_up.ledger.restored_answer(result.reads, exercise_id):
+    if catch_up and answer and catch_up.ledger.is_as_saved(answer):
         return result.with_note(AS_SAVED), False
     return result, True
 

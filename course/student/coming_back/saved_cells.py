@@ -46,9 +46,19 @@ class CodeCell:
     """The one that it answers or checks."""
     shows_pass: bool = False
 
-    @property
+    @cached_property
     def names(self) -> Names:
-        return names_in(self.source)
+        if self.kind != "demonstration":
+            return names_in(self.source)
+        # Or a name that is set and then used under `if course.passed(...)` would be sought above.
+        lines: list[str] = []
+        for statement in statements_in(self.source):
+            match statement.node:
+                case ast.If(test, body, []):
+                    lines += map(ast.unparse, [test, *body])
+                case _:
+                    lines.append(statement.text)
+        return names_in("\n".join(lines))
 
     @property
     def is_students(self) -> bool:

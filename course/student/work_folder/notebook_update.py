@@ -18,6 +18,7 @@ from course.execution.notebooks.stamp import Earlier, make_stamp, stamp_in
 from course.execution.notebooks.template import Template
 from course.execution.python.moved_names import with_current_names
 from course.student.work_folder.merge import merge
+from course.support.markup import WIDGET_MIME_TYPE
 
 # The start page and the recap as 0.1.0 copied them. Later copies carry their own digests.
 FIRST_PAGES = {
@@ -84,11 +85,21 @@ def updated(
     merged = merge(notebook.cells, saved, fresh.cells, earlier)
     if not merged.recognised:
         raise CourseError("None of its cells is the course's.")
+    if "widgets" not in notebook.metadata:  # Where some editors keep what a widget needs.
+        for cell in merged.cells:
+            _drop_dead_widgets(cell)
     metadata = fresh.metadata | notebook.metadata | {"course": stamp}
     new = nbformat.from_dict(
         {**notebook, "cells": merged.cells, "metadata": metadata, "nbformat_minor": 5}
     )
     return _as_trusted_as(content, new), merged.changes
+
+
+def _drop_dead_widgets(cell: dict[str, Any]) -> None:
+    """Earlier versions saved them with no still copy to hide them, so they open as errors."""
+    outputs = cell.get("outputs")
+    if isinstance(outputs, list) and "course-still" not in str(outputs):
+        cell["outputs"] = [each for each in outputs if WIDGET_MIME_TYPE not in str(each)]
 
 
 def with_imports_moved(content: bytes) -> bytes:
