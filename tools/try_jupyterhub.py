@@ -66,7 +66,7 @@ IN_TERMINAL = """async command => {
 
 
 def main():
-    expect.set_options(timeout=180_000)
+    expect.set_options(timeout=90_000)
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="course-hub-")))
         scratch.chmod(0o755)
@@ -130,6 +130,15 @@ def work_and_submit(page, answer, mark):
     run_cell(page, "row-totals-answer")
     expect(run_cell(page, "row-totals").locator(".course-card")).to_contain_text(f"{mark} of 1")
 
+    # An update asks the student's own server what is open, through the hub's login.
+    ask = (
+        "from pathlib import Path; from course.student.work_folder.open_notebooks import is_open; "
+        "print([is_open(path) for path in sorted(Path.cwd().glob('0*/*.ipynb'))], "
+        "is_open(Path.cwd() / 'start-here.ipynb'))"
+    )
+    printed = page.evaluate(IN_TERMINAL, f'{sys.executable} -Pc "{ask}"')
+    assert "[True] False" in printed, printed
+
     page.get_by_role("button", name="Course home", exact=True).click()
     expect(home).to_contain_text(f"{mark} of 17 passed")
     home.get_by_role("button", name="Hand in").click()
@@ -145,7 +154,8 @@ def work_and_submit(page, answer, mark):
 
 def run(page, command):
     """In the instructor's own terminal on the hub."""
-    printed = page.evaluate(IN_TERMINAL, f"cd ~/course && {sys.executable} -Pm {command}")
+    activate = f"export PATH={Path(sys.executable).parent}:$PATH"
+    printed = page.evaluate(IN_TERMINAL, f"{activate}; cd ~/course && python -Pm {command}")
     assert "status 0" in printed, printed
     print(f"The instructor has run: {command}", flush=True)
 
@@ -210,7 +220,7 @@ def hub(scratch, password):
             time.sleep(0.5)
         yield f"http://127.0.0.1:{ports[0]}"
     except BaseException:
-        print(*(folder / "log").read_text().splitlines()[-60:], sep="\n", file=sys.stderr)
+        print(*(folder / "log").read_text().splitlines()[-30:], sep="\n", file=sys.stderr)
         raise
     finally:
         family = [process, *process.children(recursive=True)] if process.poll() is None else []

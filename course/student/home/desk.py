@@ -144,7 +144,8 @@ class Desk:
             reports=reports,
             summary=summary_of(reports),
             exchange=self._exchange,
-            job=self._jobs.get(f"exchange:{assignment}"),
+            submitting=self._jobs.get(f"submit:{assignment}"),
+            fetching=self._jobs.get(f"fetch_feedback:{assignment}"),
             feedback=sorted(work.folder.glob("feedback/*/*.html"), reverse=True),
         )
 
@@ -217,7 +218,7 @@ class Desk:
             raise CourseError("Your class does not hand in here. Download the file, and upload it.")
         name = self._work(assignment).id
         command = "nbgrader", verb, f"--course={self._exchange}", f"--assignment={name}"
-        self._start(f"exchange:{name}", verb, *command)
+        self._start(f"{verb}:{name}", verb, *command)
         return self.hand_in(name)
 
     def _question(self, topic: str, seed: int, answer: str | None = None) -> str:
