@@ -119,6 +119,7 @@ def test_a_lab_works_by_keyboard_alone_and_no_key_in_it_edits_the_notebook(jupyt
         expect(control).to_be_focused()
     lab.locator(".course-lab-picture").click()
     page.keyboard.press("x")
+    lab.get_by_role("textbox", name="Learning rate").focus()
     with page.expect_request(
         lambda request: request.method == "PUT" and "/contents/" in request.url
     ):
