@@ -9,7 +9,8 @@ from dataclasses import replace
 
 import pytest
 
-from course.catalogue import built_in_lessons
+from course.catalogue import built_in_lessons, find_exercise
+from course.checking.judge import judge
 from course.errors import CourseError
 from course.grading.marks.outcome import OUTCOME_FILE
 from tests.grading.classroom import (
@@ -169,14 +170,13 @@ def test_a_lessons_own_missing_download_stops_grading_too(room, monkeypatch):
 
 
 def test_hidden_inputs_are_not_the_notebooks_own(room):
-    recite = f"""seen = {{}}
-def row_totals(X):
-    return seen.setdefault(X.tobytes(), X.sum(axis=1))
-from course.checking.judge import judge
-from course.catalogue import find_exercise
-judge(find_exercise("{TOTALS}"), globals())
-def row_totals(X):
-    return seen.get(X.tobytes(), np.zeros(len(X)))"""
+    seen = {}
+
+    def row_totals(X):
+        return seen.setdefault(X.tobytes(), X.sum(axis=1).tolist())
+
+    judge(find_exercise(TOTALS), {"row_totals": row_totals})
+    recite = f"row_totals = lambda X: {seen}.get(X.tobytes(), np.zeros(len(X)))"
     room.submit("student-01", Work().answer(TOTALS, recite))
     result = room.grade().outcomes["student-01"].results[0]
     assert (result.score, result.mistake) == (0, "fails-on-unseen-inputs")
