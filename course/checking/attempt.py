@@ -127,13 +127,14 @@ class Attempt:
         otherwise: str = "",
         rtol: float = 1e-4,
         atol: float = 1e-6,
-        places: int = 4,
+        places: int | None = None,
     ) -> None:
         """Return if `got` is `expected`; else raise with the first known mistake that fits.
 
         A column of shape (n, 1) is accepted where a flat (n,) is expected, and so is the right
-        value rounded to `places` decimal places or more. `otherwise` is advice for when no mistake
-        fits, so it should not state a cause.
+        value rounded to `places` decimal places or more: by default three for one number, and four
+        for an array. The tolerance alone would pass those on some draws and not on others.
+        `otherwise` is advice for when no mistake fits, so it should not state a cause.
         """
         expected = np.asarray(expected, dtype=float)
         try:
@@ -146,6 +147,7 @@ class Attempt:
             array = array[:, 0]
         if close(array, expected, rtol, atol):
             return
+        places = (3 if expected.size == 1 else 4) if places is None else places
         if any(is_rounded(array, expected, each) for each in range(places, MOST_PLACES)):
             return
         shown = _difference(array, expected)

@@ -153,7 +153,7 @@ def test_a_cell_that_fails_by_itself(notebook, cell, mistake):
     ("body", "mistake"),
     [
         ("return x.clip(0) / 2, x.sum()", ""),
-        ("return (x.clip(0) / 2).round(4), round(x.sum(), 5)", ""),
+        ("return (x.clip(0) / 2).round(4), round(x.sum(), 3)", ""),
         ("x.clip(0)\nreturn x.clip(0) / 2, x.sum()", ""),
         ("return (x.clip(0) / 2).round(1), x.sum()", "rounded"),
         ("return x.clip(0) // 2, x.sum()", "decimals-cut-off"),

@@ -24,6 +24,7 @@ RIGHT = {
         by_hand(loss_sure_and_right="-np.log(0.9)", loss_label_zero="np.log(5)"),
     ],
     "binary-cross-entropy": [
+        binary("p = p.clip(1e-7, 1 - 1e-7)\n" + BINARY_FORMULA + ".round(3)"),
         binary("return -np.mean(y * np.log(p + 1e-9) + (1 - y) * np.log(1 - p + 1e-9))"),
         binary("return -np.log(np.maximum(np.where(y == 1, p, 1 - p), 1e-15)).mean()"),
         binary("""
