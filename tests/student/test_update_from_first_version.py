@@ -109,3 +109,11 @@ def test_an_untouched_folder_becomes_a_fresh_one(root, tmp_path, capsys):
     assert {"diagrams", "EpochProgress"} <= set(namespace)
     main(["start", str(folder), "--copy-only"])
     assert capsys.readouterr().out == f"Your work is in {folder}\n"
+
+
+def test_the_start_page_loses_the_cells_that_showed_an_old_table(root):
+    def code_in(folder):
+        page = nbformat.read(root / folder / "start-here.ipynb", as_version=4)
+        return [cell.id for cell in page.cells if cell.cell_type == "code"]
+
+    assert code_in("before") == ["progress", "review", "practice"] and not code_in("work")
