@@ -19,10 +19,10 @@ from course.cli import main
 from course.errors import CourseError
 from course.student.study.feynman import FeynmanPanel
 from course.student.study.practice import PracticePanel
+from course.student.study.replies import reply_to
 from course.student.study.review import recall_panel
 from course.student.study.review_notebook import write_review_notebook
 from course.student.study.schedule import due, record_check, record_review, reschedule
-from course.student.study.typed_answers import reply_to
 from course.student.work_folder.contents import work_in
 from course.student.work_folder.progress_file import (
     PROGRESS_FILE,

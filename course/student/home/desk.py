@@ -21,10 +21,10 @@ from course.student.check_command import needs_no_card, summary_of
 from course.student.home.hand_in import Check
 from course.student.home.jobs import Job
 from course.student.install_status import install_status, retry_install
+from course.student.study.replies import reply_to
 from course.student.study.review_notebook import write_review_notebook
 from course.student.study.schedule import record_review
 from course.student.study.standing import Standing
-from course.student.study.typed_answers import reply_to
 from course.student.work_folder.contents import Unit, Work, contents_of, work_in
 from course.student.work_folder.earlier_copies import put_away
 from course.student.work_folder.news import keep_news, news_in

@@ -12,7 +12,7 @@ from course.checking import Drill
 from course.errors import CourseError
 from course.labs.kit.controls import button
 from course.student.study.controls import note_review, say, show_tool, text
-from course.student.study.typed_answers import reply_to
+from course.student.study.replies import reply_to
 from course.student.work_folder.contents import contents_of
 from course.student.work_folder.progress_file import enclosing_work_folder
 from course.support import markup
