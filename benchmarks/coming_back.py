@@ -23,7 +23,7 @@ def measure(assignments):
         for kind, cell in wanted.items():
             (first, processor), (again, _) = _runs(assignment, cell)
             yield {
-                "work": f"The last {kind} of {assignment.id}, first in a new kernel",
+                "work": f"The last {kind} in {assignment.id}, first in a new kernel",
                 "ours": first,
                 "unit": "s",
                 "note": f"{processor:.1f} s of CPU; the same cell again takes {again:.1f} s",
@@ -72,5 +72,5 @@ def _run(client, code, cell_id):
             return "\n".join(shown)
         if reply["msg_type"] == "error":
             raise RuntimeError(reply["content"]["evalue"])
-        if "data" in reply["content"]:
+        if reply["msg_type"] in ("display_data", "update_display_data", "execute_result"):
             shown.append(reply["content"]["data"]["text/plain"])

@@ -59,7 +59,7 @@ def unmarked(step: Step, reason: str) -> Result:
         got=cause,
         cause=cause,
         likely=TOO_MUCH,
-        next_step="Restart the kernel, run the cells one at a time, and see which does not finish.",
+        next_step="Run this check in the notebook. If it hangs, interrupt it (■) to see the line.",
     )
 
 
