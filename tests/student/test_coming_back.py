@@ -314,6 +314,19 @@ def test_nothing_is_watched_in_grading(student, monkeypatch):
     assert isinstance(student.error, NameError)
 
 
+def test_nothing_runs_unseen_in_a_submission_that_an_instructor_opens(
+    student, monkeypatch, tmp_path_factory
+):
+    root = tmp_path_factory.mktemp("course")
+    (root / "nbgrader_config.py").touch()
+    for name in ("source", "submitted/ana"):
+        (root / name).mkdir(parents=True)
+    monkeypatch.chdir(root / "submitted" / "ana")
+    student.restart()
+    student.run("new", "np")
+    assert isinstance(student.error, NameError)
+
+
 @pytest.mark.parametrize("editor", ["VS Code", "Colab"])
 def test_in_another_editor_the_first_check_catches_up(student, monkeypatch, request, editor):
     """The editors are imitated: each names the notebook in its own way, and sends no saved id."""

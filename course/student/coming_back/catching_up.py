@@ -7,6 +7,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
@@ -18,6 +19,7 @@ from course.student.cell_errors import watch_cells
 from course.student.coming_back.ledger import Ledger, Run
 from course.student.coming_back.saved_cells import CodeCell, saved_cells
 from course.student.install_status import install_status
+from course.student.work_folder.course_folders import is_among_submissions
 from course.support import markup
 
 MAY_WAIT = ", which waits for any library of its own that is still being installed"
@@ -216,7 +218,8 @@ def serving(namespace: Mapping[str, Any]) -> CatchUp | None:
 def watch(shell: Any) -> None:
     """Start catching up in this kernel, with the cell that it is running if there is one."""
     global _watching
-    if _watching or os.environ.get("NBGRADER_EXECUTION"):
+    # An instructor who opens a submission must run only the cells that they have chosen to.
+    if _watching or os.environ.get("NBGRADER_EXECUTION") or is_among_submissions(Path.cwd()):
         return
     catch_up = _watching = CatchUp(shell)
     watch_cells()

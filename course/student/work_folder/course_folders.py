@@ -25,6 +25,13 @@ def is_in_source(path: Path) -> bool:
     return any(path.is_relative_to(each / "source") for each in _course_folders_above(path))
 
 
+def is_among_submissions(path: Path) -> bool:
+    folders = ("submitted", "autograded", "intake")
+    return any(
+        path.is_relative_to(f / name) for f in _course_folders_above(path) for name in folders
+    )
+
+
 def refuse_overlap(work_folder: Path) -> None:
     """Work must not be written among a course's notebooks, and Jupyter must not show its source."""
     releases = [RELEASE.resolve(), *(f / "release" for f in _course_folders_above(work_folder))]
