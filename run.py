@@ -38,6 +38,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST, NEWEST = 12 if sysconfig.get_platform() == "win-arm64" else 11, 13
 # These need only the first stage. One that comes to need Keras waits for it then.
 STUDENTS_COMMANDS = ("start", "check", "progress", "reset")
+# Seconds that JupyterLab gets the disk and the cores to itself, before the background install.
+HEAD_START = 8
 UNZIP_AGAIN = "Unzip the whole download again, into a new folder, and run run.py there."
 
 
@@ -125,7 +127,7 @@ def install(project, stages):
     if lacked_more:
         print("Compiling the libraries, so that they load quickly.", flush=True)
         installer.compile(workers=0)
-    environment.resume()
+    environment.resume(delay=HEAD_START)
     if environment.status().state == "running":
         print("Keras and TensorFlow are arriving in the background. Modules 1 and 2 work now.")
         sys.stdout.flush()

@@ -129,4 +129,6 @@ def _megabytes(environment):
 
 
 def _files(part, environment):
+    if part.is_symlink():  # lib64 is lib again.
+        return []
     return part.glob("uv-*") if part == environment.own else part.rglob("*")

@@ -25,6 +25,7 @@ def main() -> None:
     for _ in range(20):
         with lock_if_free(environment.background_lock) as lock:
             if lock is not None:
+                time.sleep(float(sys.argv[1]))
                 return _finish(installer, environment)
         time.sleep(0.05)
 

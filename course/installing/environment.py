@@ -74,7 +74,7 @@ class Environment:
         except FileNotFoundError:
             return InstallStatus("done")
 
-    def resume(self) -> None:
+    def resume(self, delay: float = 0) -> None:
         """Go on with an unfinished install, in a process that outlives this one and its window."""
         if self.status().state != "failed":
             return
@@ -84,7 +84,7 @@ class Environment:
             flags = 0
         with self.log.open("ab") as log:
             worker = subprocess.Popen(
-                [self.python, "-Im", "course.installing"],
+                [self.python, "-Im", "course.installing", str(delay)],
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -105,7 +105,7 @@ def tools(tmp_path, monkeypatch):
 def project(tmp_path, tools):
     for name, content in with_project(PACKAGE).items():
         (path := tmp_path / "my course" / name).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        path.write_bytes(content.replace(b"HEAD_START = 8", b"HEAD_START = 0"))
     shutil.copy(ROOT / "requirements-dev.txt", tmp_path / "my course")
     return Download(tmp_path / "my course", tools)
 
