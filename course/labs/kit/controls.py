@@ -45,7 +45,9 @@ class NumberSlider(widgets.HBox, widgets.ValueWidget):
 
     def _on_slide(self, change: Any) -> None:
         if change.new != self._nearest_notch():
-            self.value: float = self.notches[change.new]
+            # The picture goes to the browser first, and the box's new text after it.
+            with self.box.hold_sync():
+                self.value: float = self.notches[change.new]
 
     def _on_type(self, change: Any) -> None:
         with contextlib.suppress(ValueError):
