@@ -78,7 +78,7 @@ def test_course_check_points_to_the_update_and_the_update_adds_them(
     assert main(["check", str(notebook)]) == 0
     printed = capsys.readouterr().out
     assert "4 of 4 checks pass" in printed and "Note:" not in printed
-    assert f"older than they are: {DENSE}. Run `course start`" in printed
+    assert f"older than they are: {DENSE}. To add them" in printed and "`course start`" in printed
 
     main(["start", str(tmp_path / "work"), "--copy-only"])
     assert f"New: Exercise: {DENSE}\n" in capsys.readouterr().out

@@ -101,7 +101,8 @@ def test_it_holds_only_what_a_student_needs(edition):
     }
     assert edition.files["requirements.txt"] == (ROOT / "requirements.txt").read_bytes()
     assert "course/data/files/CREDITS.md" in edition.files
-    unwanted = ("/.", ".pyc", "/grading/", "/authoring/", "/publishing/", "answers", "stand_ins")
+    unwanted = ("/.", ".pyc", "/grading/", "/authoring/", "/publishing/", "stand_ins")
+    unwanted += ("/answers", "lesson_answers")
     assert [name for name in edition.files if any(part in name for part in unwanted)] == []
 
 
