@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -102,6 +103,7 @@ def answer_cells(cells: Sequence[Cell]) -> dict[str, str]:
     return answers
 
 
+@lru_cache(maxsize=4096)
 def text_digest(source: str) -> str:
     """Tells one version of a cell's text from another. It is the same in every student's copy."""
     if CHECK_CALL.fullmatch(source):

@@ -1,5 +1,6 @@
 """From the work handed in to the gradebook and `autograded/`, for every way of asking for it."""
 
+import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
@@ -62,6 +63,8 @@ def grade(
         workers = stack.enter_context(
             cluster_workers(setting, scheduler) if scheduler else local_workers(setting, jobs)
         )
+        gc.freeze()  # Or every few submissions, a collection would walk all that is imported.
+        stack.callback(gc.unfreeze)
         outcomes: list[Outcome] = []
         on_progress(0, len(waiting))
         for paper, runs in _run_all(_papers(sheet, waiting, hooks.before), workers):

@@ -43,7 +43,8 @@ def main() -> None:
         os.environ["HOME"] = home
         from course.execution.kernel.agent import Agent
 
-        agent = Agent(settings["modules"])
+        # NumPy would import `ma` for `unique`, again in every kernel and judge.
+        agent = Agent(["numpy.ma", *settings["modules"]])
         data.bundled.unpack(*(getattr(data, name) for name in settings["image_sets"]))
     os.environ["HOME"] = WORK_FOLDER
     gc.freeze()  # Or each child's first collection would copy every page.

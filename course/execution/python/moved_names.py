@@ -5,7 +5,7 @@ import re
 import tomllib
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from course.execution.fingerprint import PACKAGE
@@ -41,7 +41,7 @@ class _Rewriter:
         code = source.encode(errors="surrogatepass")  # The parser counts columns in bytes.
         starts = [0, *accumulate(map(len, code.splitlines(keepends=True)))]
         pieces, done, needed, imported = [], 0, {}, set()
-        for node in _imports_and_uses(_parse(code)):
+        for node in _imports_and_uses(code):
             start = starts[node.lineno - 1] + node.col_offset
             end = starts[(node.end_lineno or 0) - 1] + (node.end_col_offset or 0)
             old = code[start:end].decode(errors="replace")
@@ -140,11 +140,12 @@ def _parse(code: bytes) -> ast.Module:
     return ast.Module([], [])
 
 
-def _imports_and_uses(tree: ast.Module) -> list[ast.Import | ast.ImportFrom | ast.Attribute]:
+@lru_cache(maxsize=1024)  # Most cells are the same for the whole class.
+def _imports_and_uses(code: bytes) -> list[ast.Import | ast.ImportFrom | ast.Attribute]:
     """Each import and each whole dotted name, in reading order."""
     found: list[ast.Import | ast.ImportFrom | ast.Attribute] = []
     inner = set()
-    for node in ast.walk(tree):
+    for node in ast.walk(_parse(code)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             found.append(node)
         elif isinstance(node, ast.Attribute) and node not in inner:

@@ -164,7 +164,8 @@ def _reads_digits(attempt: Attempt) -> None:
     x, x_val = np.split(pixels, [TRAINING_ROWS])
     labels, labels_val = np.split(all_labels, [TRAINING_ROWS])
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
-    y = np.eye(10)[labels]
+    start = [(W.astype(x.dtype), b.astype(x.dtype)) for W, b in start]
+    y = np.eye(10, dtype=x.dtype)[labels]
     network = _train(attempt, start, x, y, epochs=3, batch_size=200, learning_rate=0.6)
     accuracy = np.mean(output(network, x_val).argmax(axis=1) == labels_val)
     baseline = np.mean(labels_val == np.bincount(labels).argmax())
