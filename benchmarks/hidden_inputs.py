@@ -20,7 +20,7 @@ from course.catalogue import exercises_of
 from course.checking.card import card_text
 from course.checking.judge import judge, judge_unseen
 from tests.lessons import answers_for
-from tests.notebooks import ASSIGNMENTS, code_cells, grade_id
+from tests.notebooks import ASSIGNMENTS, SOURCE, code_cells, grade_id
 
 
 def answers_to(assignment, exercise):
@@ -46,7 +46,7 @@ def misjudged(exercise, namespace, is_right, seeds, seconds):
 
 
 def sweep(assignment, students, seconds, only):
-    solutions, counts = Solutions(assignment.notebooks[0]), Counter()
+    solutions, counts = Solutions(assignment.notebook(SOURCE)), Counter()
     for exercise in exercises_of(assignment):
         if len(exercise.questions) == len(exercise.parts) or (only and exercise.id not in only):
             continue
