@@ -54,8 +54,8 @@ def _test_sizes(attempt: Attempt) -> None:
 
 
 def _test_stratified(attempt: Attempt) -> None:
-    # One unstratified split can come out even by luck; eight in a row do not.
-    for seed in range(8):
+    # With only one of its two splits stratified, an answer comes out even about half the time.
+    for seed in range(20):
         table = _table(attempt)
         share = table["target"].mean()
         parts = _split(attempt, table, seed)
