@@ -16,6 +16,8 @@ import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from course.support.processes import kill_with_children
+
 LAPTOP = {"width": 1280, "height": 800}
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 
@@ -62,7 +64,8 @@ def jupyter_server(folder, command=("jupyterlab", "--no-browser"), env=None):
             _wait_until_listening(server.port, process, log)
             yield server
         finally:
-            _stop_with_children(process)
+            kill_with_children(process)
+            process.wait()
 
 
 @contextlib.contextmanager
@@ -115,13 +118,3 @@ def _wait_until_listening(port, process, log):
         time.sleep(0.2)
     log.seek(0)
     raise RuntimeError(f"Jupyter did not start:\n{log.read().decode()}")
-
-
-def _stop_with_children(process):
-    family = []
-    with contextlib.suppress(psutil.NoSuchProcess):
-        family = [process, *process.children(recursive=True)]
-    for member in family:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            member.kill()
-    process.wait()

@@ -26,6 +26,7 @@ from course.execution.kernel.connection import Kernel, Peer
 from course.execution.kernel.sandbox import Sandbox, refusal, sandbox_command
 from course.execution.kernel.view import kernels_view
 from course.support.files import write_atomically
+from course.support.processes import kill_with_children
 
 # Sums come out differently when split among threads, so every kernel gets one.
 REPEATABLE = {
@@ -156,10 +157,7 @@ def start_unconfined(setting: Setting, folder: Path, lesson_folder: Path) -> Ker
     )
 
     def kill() -> None:
-        with suppress(psutil.Error):
-            for member in (*process.children(recursive=True), process):
-                with suppress(psutil.Error):
-                    member.kill()
+        kill_with_children(process)
         process.wait()
 
     return Kernel(Peer(process.stdin, process.stdout, process), setting.limits, kill)

@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import IO
 
 import psutil
+
+from course.support.processes import kill_with_children
 
 
 class Job:
@@ -18,7 +19,7 @@ class Job:
     def __init__(self, folder: Path, *arguments: str, about: str = "") -> None:
         self.about, self.started, self.was_stopped = about, datetime.now(), False
         self._files = tempfile.TemporaryFile(), tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
+        self._process = psutil.Popen(
             [sys.executable, "-Pum", *arguments],
             cwd=folder,
             env={**os.environ, "PYTHONIOENCODING": "utf-8"},
@@ -48,11 +49,7 @@ class Job:
         if not self.is_running:
             return
         self.was_stopped = True
-        with suppress(psutil.Error):
-            process = psutil.Process(self._process.pid)
-            for member in (process, *process.children(recursive=True)):
-                with suppress(psutil.Error):
-                    member.kill()
+        kill_with_children(self._process)
         self._process.wait()
 
 
