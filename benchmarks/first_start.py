@@ -14,37 +14,26 @@ from pathlib import Path
 import psutil
 import requests
 
+from benchmarks.earlier import RELEASED, check_out, clone
 from course.installing.environment import Environment
 from course.installing.locks import is_locked
 from tests.notebooks import ROOT
 
-BASELINE = "ad2b017"
-
 
 def measure():
     with tempfile.TemporaryDirectory() as scratch:
-        baseline, note = _start(_clone(Path(scratch, "baseline"), BASELINE))
+        baseline, note = _start(clone(Path(scratch, "baseline"), RELEASED))
         yield {"work": "First start, 0.1.0", "ours": baseline, "unit": "s", "note": note}
         for work, folder in [
-            ("clone", _clone(Path(scratch, "clone"), _head())),
+            ("clone", clone(Path(scratch, "clone"), _head())),
             ("class edition", _edition(Path(scratch, "edition"))),
         ]:
             seconds, note = _start(folder)
             row = {"ours": seconds, "unit": "s", "baseline": baseline, "note": note}
             yield {"work": f"First start, {work}", **row}
-        _check_out(Path(scratch, "baseline"), _head())
+        check_out(Path(scratch, "baseline"), _head())
         seconds, note = _start(Path(scratch, "baseline"))
         yield {"work": "Start in 0.1.0's .venv", "ours": seconds, "unit": "s", "note": note}
-
-
-def _clone(folder, commit):
-    subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, folder], check=True)
-    return _check_out(folder, commit)
-
-
-def _check_out(folder, commit):
-    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder, check=True)
-    return folder
 
 
 def _head():
@@ -52,7 +41,7 @@ def _head():
 
 
 def _edition(folder):
-    source, archive = _clone(folder / "source", _head()), folder / "class.zip"
+    source, archive = clone(folder / "source", _head()), folder / "class.zip"
     publish = [sys.executable, "-m", "course", "publish", "--out", archive]
     subprocess.run(publish, cwd=source, env=_variables(), check=True, capture_output=True)
     zipfile.ZipFile(archive).extractall(folder)
