@@ -83,7 +83,8 @@ def take_in(
                 intake.verdicts[student] = place_latest(matches, folder, records)
             except Unusable as reason:
                 for upload in (match.upload for match in matches):
-                    intake.unmatched.append((upload.path, unmatched.set_aside(upload, reason)))
+                    why = unmatched.set_aside(upload, reason, fitted=student)
+                    intake.unmatched.append((upload.path, why))
                 continue
             for match in matches:
                 intake.sources.add(match.name.source)

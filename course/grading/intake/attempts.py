@@ -188,6 +188,7 @@ def _refuse_namesakes(matches: Sequence[Match], held: Receipt | None) -> None:
         accounts = {match.name.account for match in matches if match.name.source == source}
         if held and held.source == source:
             accounts.add(held.account)
+        accounts.discard("")  # A file that was placed by hand, before their number was known.
         if len(accounts) > 1:
             raise Unusable(
                 f"{source} accounts {' and '.join(sorted(accounts))} both fit "

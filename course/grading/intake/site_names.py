@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from course.grading.intake.download import Unusable, Upload
@@ -62,6 +62,13 @@ class SiteNames:
     def is_listing(self, upload: Upload) -> bool:
         """Whether it is the site's own account of the download, and nobody's work."""
         return upload.parts[-1] in self._listings and not self.read(upload)
+
+    def are_one_file(self, one: Upload, other: Upload) -> bool:
+        """Unpacking a download can put a folder above it, and an extension takes LATE from it."""
+        first, second = self.read(one), self.read(other)
+        if first and second:
+            return first == replace(second, late=first.late)
+        return one.path == other.path
 
     def read(self, upload: Upload) -> SiteName | None:
         for depth in range(len(upload.parts)):

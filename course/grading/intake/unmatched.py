@@ -24,6 +24,12 @@ class _Origin:
     """A digest."""
     students: list[str] = field(default_factory=list)
     """Those whom the instructor has since given it to."""
+    fitted: str = ""
+    """The student whom its name fitted, if it was refused all the same."""
+
+    def as_it_came(self, upload: Upload) -> Upload:
+        parts, modified = tuple(self.path.split("/")), datetime.fromisoformat(self.modified)
+        return replace(upload, parts=parts, modified=modified)
 
 
 class Unmatched:
@@ -42,24 +48,22 @@ class Unmatched:
         try:
             match = matcher.match(upload)
         except Unusable:
-            owners = [s for o in self._like(upload) if o.path == upload.path for s in o.students]
-            students = [student for owner in owners for student in matcher.with_id(owner)]
-            if not students:
-                raise
-            return [matcher.match_as(upload, student) for student in students]
+            if given := self._as_given(upload, matcher):
+                return given
+            raise
         upload.read()  # One bad file should not hold back the student's others.
+        if given := self._as_given(upload, matcher, fitted=match.student.id):
+            return given
         origins = self._like(upload) if match.name.source == PLAIN_FILES else []
         for origin in sorted(origins, key=lambda each: bool(each.students)):
-            parts, modified = tuple(origin.path.split("/")), datetime.fromisoformat(origin.modified)
-            as_it_came = replace(upload, parts=parts, modified=modified)
             if match.student.id not in origin.students:
                 origin.students.append(match.student.id)
                 self._save()
-            from_site = matcher.match_as(as_it_came, match.student)
+            from_site = matcher.match_as(origin.as_it_came(upload), match.student)
             return [match if from_site.name.source == PLAIN_FILES else from_site]
         return [match]
 
-    def set_aside(self, upload: Upload, reason: Unusable) -> str:
+    def set_aside(self, upload: Upload, reason: Unusable, fitted: str = "") -> str:
         """Keep the file, and return why it was not taken in."""
         try:
             write_atomically(self._kept_as(upload), upload.read())
@@ -70,14 +74,26 @@ class Unmatched:
             write_atomically(note, f"{upload.path}: {why}\n".encode())
             return why
         if not any(origin.path == upload.path for origin in self._like(upload)):
-            content = digest_of([upload.read()])
-            self._origins.append(_Origin(upload.path, upload.modified.isoformat(), content))
+            content, modified = digest_of([upload.read()]), upload.modified.isoformat()
+            self._origins.append(_Origin(upload.path, modified, content, fitted=fitted))
             self._save()
         return str(reason)
 
     def taken_in(self, upload: Upload) -> None:
         if self._folder.exists():
             self._kept_as(upload).unlink(missing_ok=True)
+
+    def _as_given(self, upload: Upload, matcher: Matcher, fitted: str = "") -> list[Match]:
+        """Where the instructor put this file, unless its name has since come to fit a student."""
+        owners = {
+            owner
+            for origin in self._like(upload)
+            if origin.students and fitted in ("", origin.fitted)
+            if matcher.names.are_one_file(upload, origin.as_it_came(upload))
+            for owner in origin.students
+        }
+        students = (student for owner in sorted(owners) for student in matcher.with_id(owner))
+        return [matcher.match_as(upload, student) for student in students]
 
     def _like(self, upload: Upload) -> list[_Origin]:
         content = self._origins and digest_of([upload.read()])

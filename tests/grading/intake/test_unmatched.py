@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+import pytest
+
 from tests.grading.downloads import CANVAS_ROSTER, MOODLE_WORKSHEET, PLAIN_ROSTER
 
 
@@ -41,3 +43,36 @@ def test_it_keeps_what_moodles_worksheet_says_of_the_student(desk):
     assert "draft" in draft.hold and late.site_says_late
     desk.take(None, worksheet)
     assert desk.hand_ins("student-02@example.org")[-1].time == datetime(2027, 3, 2, 7)
+
+
+@pytest.mark.parametrize(
+    "again", ["teamred_102_900_w.ipynb", "submissions/teamred_LATE_102_900_w.ipynb"]
+)
+def test_it_is_known_after_an_extension_and_in_an_unpacked_download(desk, again):
+    desk.take({"teamred_LATE_102_900_w.ipynb": "a"}, CANVAS_ROSTER)
+    give_to(desk, "student-01")
+    second = desk.take({again: "a"})
+    assert second.verdicts == {"student-01": "unchanged"} and not second.unmatched
+    assert desk.last("student-01").site_says_late == ("LATE" in again)
+
+
+def test_the_same_file_from_another_account_is_not_given_to_that_student(desk):
+    desk.take({"teamred_102_900_w.ipynb": "a"}, CANVAS_ROSTER)
+    give_to(desk, "student-01")
+    assert desk.take({"teamblue_103_901_w.ipynb": "a"}).unmatched
+
+
+def test_it_is_known_once_a_roster_gives_the_students_number(desk):
+    download = {"teamred_102_900_w.ipynb": "a"}
+    desk.take(download, PLAIN_ROSTER)
+    give_to(desk, "student-01")
+    second = desk.take(download, CANVAS_ROSTER)
+    assert second.verdicts == {"student-01": "unchanged"} and not second.unmatched
+
+
+def test_files_of_two_accounts_that_fitted_one_student_stay_where_they_were_put(desk):
+    download = {"syntheticthree_7_900_w.ipynb": "a", "syntheticthree_8_901_w.ipynb": "b"}
+    assert len(desk.take(download, PLAIN_ROSTER).unmatched) == 2
+    desk.take({"student_03.ipynb": "a", "student-01.ipynb": "b"})
+    second = desk.take(download)
+    assert not second.unmatched and desk.work() == {"student_03": "a", "student-01": "b"}
