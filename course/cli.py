@@ -15,6 +15,7 @@ from typing import Any
 
 from course.edition import EDITION_FILE
 from course.errors import CourseError
+from course.support.garbage import kept_until_exit
 
 NOT_IN_EDITION = (
     "`course {}` is for instructors, and is not in a class edition. They run it from the full "
@@ -30,7 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = vars(_parser().parse_args(words))
     # jsonschema loads this if it can, which takes 1.5 s, to check a format that no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    work = pkgutil.resolve_name(arguments.pop("work"))
+    with kept_until_exit():
+        work = pkgutil.resolve_name(arguments.pop("work"))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name may not fit the terminal's encoding.
     try:

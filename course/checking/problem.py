@@ -56,9 +56,14 @@ class Problem:
 
     def tells_apart(self, one: Any, other: Any) -> bool:
         """Whether no value, however it was rounded, could be taken for both."""
-        if isinstance(one, str) or np.shape(one) != np.shape(other):
-            return not np.array_equal(one, other)
-        return bool(np.max(np.abs(np.subtract(one, other))) > 2 * self.tolerance + 1e-5)
+        least_gap = 2 * self.tolerance + 1e-5
+        # Comparing a class draws every copy's questions, and NumPy is slow on single numbers.
+        if isinstance(one, int | float) and isinstance(other, int | float):
+            return bool(abs(one - other) > least_gap)
+        if isinstance(one, str):
+            return one != other
+        one, other = np.asarray(one), np.asarray(other)
+        return one.shape != other.shape or bool(abs(one - other).max() > least_gap)
 
     def read(self, given: Any) -> Answer:
         """The number, numbers or letter that `given` means. Raises `Wrong` if it is none."""

@@ -25,6 +25,7 @@ from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
 from course.support.files import write_atomically
+from course.support.garbage import kept_until_exit
 
 MARKS_FOLDER = "marks"
 
@@ -56,6 +57,13 @@ def grade(
                 f"There is nothing to grade in {coursedir.submitted_directory}/<student>/"
                 f"{assignment}/. Take in a download with --from, or run `nbgrader collect`."
             )
+        current: set[str] = set()
+        if not force and assignment in graded_assignments(coursedir):
+            with open_marksheet(coursedir, assignment) as sheet:
+                entries = class_entries(sheet)
+                current = {entry.student.id for entry in entries if not entry.stale}
+                if sheet.chosen(coursedir.submitted_directory) <= current:
+                    return _conclude(sheet, entries, intake)
         with terminal.progress_bar(f"Grading {assignment}") as on_progress:
             pipeline.grade(
                 coursedir,
@@ -64,14 +72,21 @@ def grade(
                 scheduler=scheduler,
                 force=force,
                 on_progress=on_progress,
+                current=current,
             )
+        # Read afresh, since marks may have been entered while that ran.
         with open_marksheet(coursedir, assignment) as sheet:
-            entries = entries_with_feedback(sheet)
-            with sheet.moves(entries) as moves:
-                terminal.print_moves(moves)
-            terminal.print_closing(sheet, entries, intake)
+            _conclude(sheet, class_entries(sheet), intake)
 
 
+def _conclude(sheet: Marksheet, entries: list[Entry], intake: Intake) -> None:
+    refresh_feedback(sheet, entries)
+    with sheet.moves(entries) as moves:
+        terminal.print_moves(moves)
+    terminal.print_closing(sheet, entries, intake)
+
+
+@kept_until_exit()
 def report(assignment: str, out: Path | None = None) -> None:
     from course.grading.pages.report import report_page  # Grading should not wait for SciPy.
 
@@ -133,14 +148,17 @@ def graded_assignments(coursedir: CourseDirectory) -> list[str]:
     return [each.id for each in known if students_in(coursedir, step, each.id)]
 
 
-def entries_with_feedback(sheet: Marksheet) -> list[Entry]:
-    """The class's marks, with every feedback page made to agree with them."""
-    entries = sheet.entries()
+@kept_until_exit()
+def class_entries(sheet: Marksheet) -> list[Entry]:
+    return sheet.entries()
+
+
+def refresh_feedback(sheet: Marksheet, entries: list[Entry]) -> None:
+    """Make every feedback page agree with these marks."""
     with terminal.progress_bar("Writing feedback") as on_progress:
         for done, entry in enumerate(entries, start=1):
             write_feedback(sheet, entry)
             on_progress(done, len(entries))
-    return entries
 
 
 def _zone(name: str | None) -> ZoneInfo | None:

@@ -9,10 +9,11 @@ from course.grading import terminal
 from course.grading.commands import (
     MARKS_FOLDER,
     assignment_called,
-    entries_with_feedback,
+    class_entries,
     graded_assignments,
     open_course,
     open_graded,
+    refresh_feedback,
     student_called,
 )
 from course.grading.intake import Intake
@@ -63,7 +64,8 @@ def export(
     refusals = []
     for name in names:
         with open_graded(coursedir, name) as sheet:
-            entries = entries_with_feedback(sheet)
+            entries = class_entries(sheet)
+            refresh_feedback(sheet, entries)
             try:
                 chosen = sorted({student_called(sheet, each) for each in students or ()})
                 # The whole class's files are the record, so a few students' go beside them.
@@ -89,7 +91,7 @@ def export_all(coursedir: CourseDirectory, out: Path | None) -> None:
     table = AllAssignments()
     for name in graded_assignments(coursedir):
         with open_graded(coursedir, name) as sheet:
-            table.add(sheet, by_student(sheet, sheet.entries()))
+            table.add(sheet, by_student(sheet, class_entries(sheet)))
     path, export = out or Path(MARKS_FOLDER, "all-assignments.csv"), table.export()
     export.save(path)
     terminal.say("\n".join([f"Wrote {path}.", *export.advice]))

@@ -1,7 +1,7 @@
 """From the work handed in to the gradebook and `autograded/`, for every way of asking for it."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from pathlib import Path
@@ -47,13 +47,17 @@ def grade(
     create_students: bool = True,
     on_progress: Progress = lambda done, total: None,
     hooks: Hooks = NO_HOOKS,
+    current: Set[str] = frozenset(),
 ) -> list[Outcome]:
-    """Run whatever is new or stale, and return the outcomes of those runs."""
+    """Run whatever is new or stale, and return the outcomes of those runs.
+
+    `current` are the students whose results the caller has just found to be up to date.
+    """
     scheme = Scheme(coursedir, assignment)
     with ExitStack() as stack:
         stack.enter_context(sole_grader(coursedir, scheme.assignment.id))
         sheet = Marksheet(coursedir, stack.enter_context(open_gradebook(coursedir)), scheme)
-        students = sheet.chosen(coursedir.submitted_directory)
+        students = sheet.chosen(coursedir.submitted_directory) - current
         if not create_students and (unknown := students - {s.id for s in sheet.gradebook.students}):
             raise CourseError(f"The gradebook has no student called {min(unknown)!r}.")
         waiting = [each.student.id for each in sheet.entries(students) if force or each.stale]

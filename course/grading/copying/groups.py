@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from scipy.cluster.hierarchy import DisjointSet
+import numpy as np
 
 from course.grading.copying.fits import Fit, Fits
 from course.grading.copying.passages import Passage, Passages
@@ -69,17 +69,18 @@ class Comparison:
 
     def groups(self) -> list[Group]:
         """Those with the most kinds of evidence first, and then those that share the most."""
-        joined, pairs = DisjointSet(range(len(self._works))), []
+        group_of, pairs = np.arange(len(self._works)), []
         for first, second in self._candidates():
-            if joined.merge(first, second):
+            if group_of[first] != group_of[second]:
+                group_of[group_of == group_of[second]] = group_of[first]
                 pairs.append((first, self._pair(first, second)))
         pairs.sort(key=lambda each: _strength(each[1]), reverse=True)
         grouped = defaultdict(list)
         for member, pair in pairs:
-            grouped[joined[member]].append(pair)
+            grouped[group_of[member]].append(pair)
         return [
-            Group([self._works[index] for index in sorted(joined.subset(root))], found)
-            for root, found in grouped.items()
+            Group([self._works[index] for index in np.flatnonzero(group_of == group)], found)
+            for group, found in grouped.items()
         ]
 
     def _size(self, index: int) -> int:

@@ -160,13 +160,13 @@ def _with_questions(notebook: str, template: Template) -> dict[str, tuple[Cell, 
 
 def read_work(sheet: Marksheet, handout: Handout, entry: Entry) -> Work | None:
     """The attempt that counts, as grading repaired it. None unless it has up-to-date marks."""
-    student = entry.student.id
-    if entry.so_far is None or not (outcome := sheet.outcome(student)) or not outcome.files:
+    student, outcome = entry.student.id, entry.outcome
+    if entry.so_far is None or not outcome or not outcome.files:
         return None
     folder = sheet.folder(sheet.coursedir.autograded_directory, student)
     notebooks = {
         notebook: [
-            Submitted(cell["cell_type"], "".join(cell["source"]), name_of(cell))
+            Submitted(cell["cell_type"], _text(cell["source"]), name_of(cell))
             for cell in json.loads((folder / f"{notebook}.ipynb").read_bytes())["cells"]
         ]
         for notebook in sheet.scheme.templates
@@ -178,3 +178,8 @@ def read_work(sheet: Marksheet, handout: Handout, entry: Entry) -> Work | None:
     }
     texts = handout.written_in(notebooks)
     return Work(student, texts, outcome.copies, outcome.borrowed, answers)
+
+
+def _text(source: str | list[str]) -> str:
+    """An editor may have saved the graded notebook again, with each cell as a list of lines."""
+    return source if isinstance(source, str) else "".join(source)

@@ -9,8 +9,8 @@ from typing import Any
 
 from course.grading.folder.submission import TIMESTAMP_FILE
 from course.grading.intake.download import NOTEBOOK_ENDING
-from course.grading.intake.kept import Kept, as_chosen, current_attempt, earlier_attempts
-from course.grading.intake.records import Records
+from course.grading.intake.kept import BY_HAND, Kept, as_chosen, current_attempt, earlier_attempts
+from course.grading.intake.records import Receipt, Records
 from course.grading.intake.worksheet import SUPERSEDED, Standing
 
 
@@ -43,7 +43,8 @@ def hand_ins(records: Records, student: str, submitted: Path) -> list[HandIn]:
     there = current_attempt(records, student, submitted)
     if there is None:
         return [HandIn(submitted)]
-    if records.is_from_another_class(there.receipt):
+    # Making up a receipt for work that has none reads all its files, so that is put off.
+    if records.is_from_another_class(there.stored or Receipt(BY_HAND, moment="")):
         return [
             HandIn(
                 submitted,
@@ -58,6 +59,8 @@ def hand_ins(records: Records, student: str, submitted: Path) -> list[HandIn]:
         if any(NOTEBOOK_ENDING.search(path.name) for path in kept.files)
         and not records.is_from_another_class(kept.receipt)
     ]
+    if not (earlier or there.stored):
+        return [HandIn(submitted, *there.stamp)]
     chosen = as_chosen(records, student, there)
     attempts = [*_before(chosen, earlier, there.receipt.digests), chosen]
     return [_hand_in(kept, there) for kept in attempts]

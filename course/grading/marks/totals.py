@@ -70,6 +70,8 @@ class Entry:
     files: list[str] = field(default_factory=list)
     basis: str = ""
     """A digest of all that the mark rests on, hand marks apart."""
+    outcome: Outcome | None = field(default=None, repr=False, compare=False)
+    """What the marks were worked out from."""
 
     @property
     def awaiting(self) -> list[Mark]:
@@ -102,7 +104,7 @@ def add_up(
     entry.basis = digest_of(automatic, penalty(entry.out_of), outcome.work, outcome.not_in_copy)
     entry.marks = [mark for mark in marks if mark.out_of or mark.extra_credit]
     entry.comments = {k: c.manual_comment for k, c in stored.comments.items() if c.manual_comment}
-    entry.repairs, entry.files = outcome.repairs, outcome.files
+    entry.outcome, entry.repairs, entry.files = outcome, outcome.repairs, outcome.files
     entry.problems += [f"{mark.id}: {mark.doubt}" for mark in entry.marks if mark.doubt]
     if stored.flagged:
         by_person = not stored.ledger.flagged_by_grading
