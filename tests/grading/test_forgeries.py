@@ -70,7 +70,7 @@ def test_the_same_file_meets_other_inputs_under_another_name(room):
 
 
 def test_what_is_taken_on_trust_is_little_and_is_named_in_the_manual():
-    manual = (ROOT / "docs" / "confinement.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "marking.md").read_text(encoding="utf-8")
     parts = [(each.id, part) for each in all_exercises() for part in each.parts]
     trusted = [(name, part.points) for name, part in parts if part.on_trust]
     points, total = sum(each for _, each in trusted), sum(part.points for _, part in parts)
