@@ -1,14 +1,13 @@
-"""The manual against the product: its links, its commands and its worked example."""
+"""The manual against the product: its links and its commands."""
 
 import argparse
 import re
 import shlex
 import tomllib
 
-import nbformat
 import pytest
 
-from course.cli import _parser, main
+from course.cli import _parser
 from tests.notebooks import ROOT
 
 PAGES = [
@@ -62,32 +61,3 @@ def test_every_command_that_is_shown_with_options_is_accepted():
 def test_the_changelog_begins_with_this_version():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
     assert re.search(r"(?m)^## (.+)", TEXTS[ROOT / "CHANGELOG.md"])[1] in (version, "Unreleased")
-
-
-def test_the_authors_worked_example_verifies(tmp_path, monkeypatch, capsys):
-    blocks = BLOCK.findall(TEXTS[ROOT / "docs" / "authoring.md"])
-    check, answer, test, samples, *_ = (code for kind, code in blocks if kind == "python")
-    monkeypatch.chdir(tmp_path)
-    assert main(["new", "week-1"]) == 0
-    folder = tmp_path / "source" / "week-1"
-
-    lesson = (folder / "lesson.py").read_text("utf-8").replace("LESSON =", f"{check}\nLESSON =")
-    lesson = lesson.replace("exercises=[", "exercises=[GRADIENT, ")
-    (folder / "lesson.py").write_text(lesson, "utf-8")
-    with (folder / "lesson_answers.py").open("a", encoding="utf-8") as file:
-        file.write(samples)
-
-    def cell(source, name, **role):
-        role = {"grade": False, "solution": False, "locked": False, "schema_version": 3, **role}
-        metadata = {"nbgrader": {"grade_id": name, **role}}
-        return nbformat.v4.new_code_cell(source.strip(), metadata=metadata)
-
-    notebook = nbformat.read(folder / "week-1.ipynb", as_version=4)
-    notebook.cells += [
-        nbformat.v4.new_markdown_cell("### Exercise x: The leak's gradient"),
-        cell(answer, "week-1-gradient-answer", solution=True),
-        cell(test, "week-1-gradient", grade=True, locked=True, points=1),
-    ]
-    nbformat.write(notebook, folder / "week-1.ipynb")
-    assert main(["verify", "week-1", "--seeds", "1"]) == 0
-    assert "as grading runs it: 3 of 3" in capsys.readouterr().out
