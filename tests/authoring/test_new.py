@@ -1,6 +1,7 @@
 """`course new`, and its assignment from the release to the report."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -20,6 +21,7 @@ from tests.authoring.desks import (
     start,
 )
 from tests.browser import chromium_page, jupyter_server, open_notebook, run_cell
+from tests.notebooks import ROOT
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
 
@@ -52,6 +54,15 @@ def test_it_keeps_what_is_there_and_stays_out_of_work_folders(tmp_path, work_fol
     advice = "\n".join(line.strip() for line in said.splitlines()[-2:])
     (own / "nbgrader_config.py").write_text(f"c = get_config()\n{advice}\n")
     assert "First add" in said and "First add" not in course_command(own, "new", "third")[1]
+
+
+@pytest.mark.parametrize("rules", [".gitignore", "course/authoring/course_folder/gitignore"])
+def test_git_is_kept_from_the_students_files_that_the_manual_has_in_the_folder(rules, tmp_path):
+    shutil.copy(ROOT / rules, tmp_path / ".gitignore")
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    private = ["roster.csv", "submissions.zip", "grades.csv", "marks/week-1.csv"]
+    asking = ["git", "check-ignore", *private, "source/week-1/data.csv"]
+    assert subprocess.check_output(asking, cwd=tmp_path, text=True).split() == private
 
 
 def hand_in(room, work):
