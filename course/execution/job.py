@@ -38,6 +38,8 @@ class Setting:
     given: tuple[tuple[str, str], ...] = ()
     """The stand-ins that its own cells ask for, each by exercise and name."""
     image_sets: tuple[str, ...] = ()
+    preload: tuple[str, ...] = ()
+    """What its checks import late. A judge has it loaded already."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
-from course.catalogue import find_exercise, lessons_with
+from course.catalogue import find_exercise
 from course.checking.judge import judge, judge_unseen
 from course.checking.link.notebook import GarbledError, Notebook
 from course.execution.job import ENDED, INTRUSION
@@ -17,7 +17,11 @@ from course.execution.kernel.channel import Channel, ClosedError
 
 class Judge:
     def __init__(
-        self, exercises: Sequence[str], given: Sequence[Sequence[str]], lesson_folder: str
+        self,
+        exercises: Sequence[str],
+        given: Sequence[Sequence[str]],
+        preload: Sequence[str],
+        lesson_folder: str,
     ) -> None:
         folder = Path(lesson_folder)
         self._exercises = {name: find_exercise(name, folder) for name in exercises}
@@ -26,10 +30,9 @@ class Judge:
             for exercise, name in given
         }
         """The stand-ins that the release itself hands out, for exercises that it has dropped."""
-        for lesson in lessons_with(exercises, folder):
-            for module in lesson.preload:
-                with suppress(ImportError):  # The check that needs it reports that.
-                    import_module(module)
+        for module in preload:
+            with suppress(ImportError):  # The check that needs it reports that.
+                import_module(module)
 
     def mark(
         self, notebook: Notebook, exercise: str, seed: int | None, assisted: bool, copy: str

@@ -196,9 +196,15 @@ def _python(module: str) -> list[str]:
 
 
 def _arguments(setting: Setting, lesson: Path) -> str:
-    judge = {"exercises": setting.exercises, "given": setting.given, "lesson_folder": str(lesson)}
+    judge = {"exercises": setting.exercises, "given": setting.given, "preload": setting.preload}
     loaded = {"modules": setting.modules, "image_sets": setting.image_sets}
-    return json.dumps({**loaded, "judge": judge, "limits": asdict(setting.limits)})
+    return json.dumps(
+        {
+            **loaded,
+            "judge": judge | {"lesson_folder": str(lesson)},
+            "limits": asdict(setting.limits),
+        }
+    )
 
 
 def _environment() -> dict[str, str]:

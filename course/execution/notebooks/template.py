@@ -129,6 +129,7 @@ def setting_for(
         imports=tuple(sorted({name for name in imports if name.startswith("course.")})),
         given=tuple(sorted({pair for source in code for pair in STAND_IN_CALL.findall(source)})),
         image_sets=tuple(sorted({name for each in lessons for name in each.image_sets})),
+        preload=tuple(name for each in lessons for name in each.preload),
     )
 
 

@@ -11,5 +11,6 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="02-gradient-descent",
     budget_seconds=20,
+    preload=["course.lessons.gradient_descent.checks.digit_table"],
     image_sets=["digits"],
 )

@@ -11,5 +11,6 @@ LESSON = Lesson(
     reflection=REFLECTION,
     assignment="01-neuron",
     budget_seconds=10,
+    preload=["course.lessons.neuron.checks.real_digits"],
     image_sets=["digits"],
 )

@@ -20,7 +20,6 @@ from course.checking import (
 from course.lessons.gradient_descent import backpropagation as net
 from course.lessons.gradient_descent.checks.backward_pass import draw_network, read_pairs
 from course.lessons.gradient_descent.checks.outputs import working_softmax
-from course.lessons.gradient_descent.small_digits import small_digits
 from course.numerics.activations import Array, sigmoid
 from course.numerics.forward_pass import Pairs, output, trace
 
@@ -29,8 +28,6 @@ XOR_LABELS = np.array([[0.0], [1.0], [1.0], [0.0]])
 # Now and then a sound random start stalls, which is no fault of the answer's.
 XOR_STARTS = 4
 PASS_MARK = 0.9
-# The notebook's own split, so that the test set stays unopened until its last cell.
-TRAINING_ROWS = 18_000
 
 
 def _initial_weights(attempt: Attempt, inputs: int, units: int) -> Array:
@@ -160,9 +157,9 @@ def _updates_in_fresh_batches(attempt: Attempt) -> None:
 
 def _reads_digits(attempt: Attempt) -> None:
     _returns_a_network(attempt)
-    pixels, all_labels = small_digits("train", np.float32)  # Half as much to send.
-    x, x_val = np.split(pixels, [TRAINING_ROWS])
-    labels, labels_val = np.split(all_labels, [TRAINING_ROWS])
+    from course.lessons.gradient_descent.checks import digit_table as table
+
+    x, x_val, labels, labels_val = table.X, table.X_HELD_OUT, table.LABELS, table.LABELS_HELD_OUT
     start = net.new_network([x.shape[1], 48, 10], net.INITIALISERS["He"], attempt.rng)
     start = [(W.astype(x.dtype), b.astype(x.dtype)) for W, b in start]
     y = np.eye(10, dtype=x.dtype)[labels]

@@ -4,8 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part
-from course.data import digits
-from course.data.digit_reader import digit_reader
 from course.lessons.neuron.checks.forward import call_on
 from course.lessons.neuron.checks.oracles import Array, Layers, affine, rectified, scores
 
@@ -16,11 +14,17 @@ def _clear_winner(table: Array) -> NDArray[np.intp]:
     return np.flatnonzero(best - runner_up > 0.05)
 
 
+def _scores_when_divided(images: NDArray[np.uint8], reader: Layers, *divisors: int) -> list[Array]:
+    """Dividing the first weights comes to the same as dividing the pixels, which are far more."""
+    (W, b), *others = reader
+    pixels = images.reshape(len(images), -1).astype(W.dtype)
+    return [scores(pixels, [(W / divisor, b), *others]) for divisor in divisors]
+
+
 def _try_faint_digits(attempt: Attempt, images: NDArray[np.uint8], reader: Layers) -> None:
     """Only faint ink tells dividing by 255 from dividing by the darkest pixel."""
     faint = images[images.max(axis=(1, 2)) == 255] // 8
-    pixels = faint.reshape(len(faint), -1)
-    scaled, stretched = scores(pixels / 255, reader), scores(pixels / pixels.max(), reader)
+    scaled, stretched = _scores_when_divided(faint, reader, 255, int(faint.max()))
     clear = _clear_winner(scaled)
     chosen = clear[(scaled.argmax(1) != stretched.argmax(1))[clear]][:3]
     inputs = f"{len(chosen)} digits in very faint ink"
@@ -34,10 +38,10 @@ def _try_faint_digits(attempt: Attempt, images: NDArray[np.uint8], reader: Layer
 
 
 def _reads_digits(attempt: Attempt) -> None:
-    images, _ = digits("test")
-    images = images[attempt.rng.choice(len(images), 1000, replace=False)]
-    pixels, reader = images.reshape(len(images), -1), digit_reader()
-    scaled, unscaled = scores(pixels / 255, reader), scores(pixels, reader)
+    from course.lessons.neuron.checks.real_digits import IMAGES, READER
+
+    images, reader = IMAGES[attempt.rng.choice(len(IMAGES), 1000, replace=False)], READER
+    scaled, unscaled = _scores_when_divided(images, reader, 255, 1)
     clear = _clear_winner(scaled)
     # First the few digits that scaling decides.
     same = (scaled.argmax(1) == unscaled.argmax(1))[clear]
@@ -51,7 +55,7 @@ def _reads_digits(attempt: Attempt) -> None:
         ),
         Mistake(
             "floor-division",
-            scores(pixels[chosen] // 255, reader).argmax(1),
+            scores(images[chosen].reshape(len(chosen), -1) // 255, reader).argmax(1),
             "`//` rounds down, which turns nearly every pixel into 0. Keep the fractions.",
         ),
         Mistake("returns-scores", scaled, "Those are the ten scores. Return which one is highest."),
