@@ -145,9 +145,9 @@ def quiet_and_repeatable(seed: int) -> Iterator[None]:
     Keras draws its initial weights' seeds from `random`, so this covers new models too.
     """
     python_state, numpy_state = random.getstate(), np.random.get_state()
-    # Not through their `seed` functions, which a notebook may have given a number in their place.
+    # Not by `random.seed` and `np.random.seed`, which a notebook may have replaced with a number.
     random.setstate(random.Random(seed).getstate())
-    np.random.set_state(np.random.RandomState(seed).get_state())
+    np.random.mtrand.seed(seed)
     try:
         with (
             contextlib.redirect_stdout(_Discard()),

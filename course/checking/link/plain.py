@@ -22,7 +22,7 @@ def write(value: Any, keep: Callable[[Any], Any]) -> bytes:
     text = json.dumps(writer.node(value)).encode()
     if len(text) + writer.size > LARGEST_MESSAGE:
         raise ValueError(f"the result takes more than {LARGEST_MESSAGE // 2**20} MB")
-    return b"".join([text, b"\n", *(array.tobytes() for array in writer.arrays)])
+    return b"".join([text, b"\n", *(array.ravel().view(np.uint8).data for array in writer.arrays)])
 
 
 def read(message: bytes, kept: Callable[..., Any]) -> Any:
