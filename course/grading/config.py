@@ -6,6 +6,7 @@ from traitlets.config import Config
 
 from course.grading.folder.gradebook import put_alembic_on_path
 from course.grading.nbgrader import (  # noqa: F401 - they wrap nbgrader
+    cell_schema,
     formgrader,
     formgrader_lists,
     marking_commands,

@@ -19,6 +19,7 @@ from course.publishing.handed_out import release
 from course.publishing.package import package_for
 from course.support.digests import digest_of
 from course.support.files import new_file_beside, write_atomically
+from course.support.garbage import kept_until_exit
 
 
 def publish(
@@ -30,7 +31,7 @@ def publish(
 ) -> None:
     coursedir, out = open_course(), out.expanduser()
     require_usable(out, coursedir)
-    with FileLock(state_folder(coursedir) / "publishing"):
+    with FileLock(state_folder(coursedir) / "publishing"), kept_until_exit():
         last = current_class(coursedir)
         taught = Class() if new_class or not last else last
         chosen = _chosen(coursedir, assignments, taught, only)

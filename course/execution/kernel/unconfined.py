@@ -9,6 +9,7 @@ from typing import Any
 from course.checking.link.notebook import Notebook
 from course.execution.kernel.agent import Agent
 from course.execution.kernel.judge import Judge
+from course.support.garbage import kept_until_exit
 
 
 def main() -> None:
@@ -18,7 +19,8 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     settings = json.loads(sys.argv[1])
-    agent, judge = Agent(settings["modules"]), Judge(**settings["judge"])
+    with kept_until_exit():
+        agent, judge = Agent(settings["modules"]), Judge(**settings["judge"])
     notebook = Notebook(agent.answer, judge.given)
 
     def check(**request: Any) -> dict[str, Any]:
