@@ -65,6 +65,34 @@ def test_a_student_sees_both_cards_moves_a_lab_and_finds_their_progress(jupyterl
     expect(page.locator(".jp-DirListing")).not_to_contain_text("source")
 
 
+def test_a_slow_check_shows_a_sign_and_its_outcome_takes_the_place(jupyterlab, tmp_path):
+    page, server = jupyterlab
+    open_notebook(page, server, f"{MODULE.id}/{MODULE.id}.ipynb")
+    go = tmp_path / "go"
+    waits = f"[time.sleep(0.05) for _ in iter(lambda: os.path.exists({str(go)!r}), True)]"
+    answer = f"import os, time; mse = lambda y, p: ({waits}, np.mean((p.ravel() - y) ** 2))[1]"
+
+    def start_checking():
+        select_cell(page, f"{EXERCISE}-answer").locator(".cm-content").click()
+        page.keyboard.press("ControlOrMeta+a")
+        page.keyboard.insert_text(answer)
+        run_cell(page, f"{EXERCISE}-answer")
+        cell = select_cell(page, EXERCISE)
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+        expect(cell).to_contain_text("Checking")
+        return cell
+
+    cell = start_checking()
+    page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+    expect(cell).to_contain_text("Interrupted while your code")
+    expect(cell).not_to_contain_text("Checking")
+
+    start_checking()
+    go.touch()
+    expect(cell.locator(".course-card")).to_contain_text("✓")
+    expect(cell.locator(".course-note")).to_have_count(0)
+
+
 CELLS = """jupyterapp.shell.currentWidget.content.widgets.map(
     ({model}) => [model.id, model.type, model.sharedModel.source, model.executionCount])"""
 NOTEBOOK_KEYS = (

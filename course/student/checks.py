@@ -22,6 +22,7 @@ from course.student.cell_errors import with_cell_errors
 from course.student.coming_back.catching_up import serving
 from course.student.coming_back.restored_checks import judge_restored
 from course.student.interrupts import interruptible
+from course.student.status_line import sign_if_slow
 from course.student.work_folder.progress_file import enclosing_work_folder, read_progress
 from course.support import markup
 
@@ -38,18 +39,19 @@ def check(exercise_id: str, points: float | None = None, copy: str = "") -> floa
     exercise, namespace = exercise_called(exercise_id), _callers_namespace()
     copy, doubt = _copy_meant_by(copy)
     execution = os.environ.get("NBGRADER_EXECUTION")
-    if execution == "autograde":
-        result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1, copy=copy)
-        counts = False
-    else:
-        with interruptible(namespace):
-            result, counts = _judge_here(exercise, namespace, copy)
+    with sign_if_slow(f'Checking "{exercise.title}"… To stop, interrupt the kernel (■).') as answer:
+        if execution == "autograde":
+            result = judge_unseen(exercise, namespace, VISIBLE_SEED + 1, copy=copy)
+            counts = False
+        else:
+            with interruptible(namespace):
+                result, counts = _judge_here(exercise, namespace, copy)
     result = with_withheld_note(result, exercise)
     if exercise.questions:
         result = result.with_note(doubt)
     remember(result, namespace)
     shown = result if points is None else result.out_of(points)
-    show(card_bundle(shown))
+    answer(card_bundle(shown))
     if execution:
         # Without our configuration nbgrader gives full marks to any cell that ends in no number.
         return float(shown.score)

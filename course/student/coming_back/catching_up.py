@@ -3,7 +3,6 @@
 import contextlib
 import os
 import sys
-import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -19,6 +18,7 @@ from course.student.cell_errors import watch_cells
 from course.student.coming_back.ledger import Ledger, Run
 from course.student.coming_back.saved_cells import CodeCell, saved_cells
 from course.student.install_status import install_status
+from course.student.status_line import StatusLine
 from course.student.work_folder.course_folders import is_among_submissions
 from course.support import markup
 
@@ -37,7 +37,7 @@ class CatchUp:
         """The cell that the student ran, and then any that is being run for it."""
         self._place = 0
         self._is_placed = False
-        self._status = _Status(shell)
+        self._status = StatusLine(shell)
         self._done: list[CodeCell] = []
 
     def before(self, source: str, cell_id: str | None) -> None:
@@ -52,7 +52,7 @@ class CatchUp:
         unsaved = CodeCell(cell_id or source, self._place, "added", source)
         cell = replace(saved or unsaved, source=source)
         self._running, self._done = [Run(cell, by_hand=True)], []
-        self._status, self.was_interrupted = _Status(self._shell), False
+        self._status, self.was_interrupted = StatusLine(self._shell), False
 
         wanted = cell.names.immediate if cell.only_defines else cell.names.reads
         if cell_id or ledger.cells:
@@ -76,7 +76,7 @@ class CatchUp:
         name = error.name if isinstance(error, NameError) else None
         if name and (cell := self.ledger.supplier(name, self._place)) and cell.id != run.cell.id:
             why = self.ledger.why_missing(name, cell)
-            _Status(self._shell).say(f"{why} Run that cell, then this one.", markup.ORANGE)
+            StatusLine(self._shell).say(f"{why} Run that cell, then this one.", markup.ORANGE)
 
     def provide(self, names: Iterable[str], place: int | None = None) -> bool:
         """Run what these names need, as code at that place sees them. Say if anything was run."""
@@ -170,18 +170,6 @@ class CatchUp:
             if (run := self.ledger.run_of(cell)) and run.trouble:
                 lines.append(f"{cell.label[0].upper()}{cell.label[1:]} {run.trouble}.")
         return "\n".join(lines)
-
-
-class _Status:
-    """One note in a cell's output, which is rewritten, and which `_unseen` does not hide."""
-
-    def __init__(self, shell: Any) -> None:
-        self._publisher, self._id, self._is_shown = shell.display_pub, uuid.uuid4().hex, False
-
-    def say(self, text: str, colour: str = markup.GREY) -> None:
-        note = markup.note_bundle(text, colour)
-        self._publisher.publish(note, transient={"display_id": self._id}, update=self._is_shown)
-        self._is_shown = True
 
 
 def _trouble_from(error: BaseException | None) -> str:
