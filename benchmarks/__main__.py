@@ -24,6 +24,7 @@ GROUPS = {
     "endurance": lambda names: labs.measure_endurance(*names),
     "sweeps": lambda _: sweeps.measure(),
     "grading": lambda names: grading.measure(_assignments(names)),
+    "project": lambda _: grading.measure_against_released(),
     "plain": lambda _: grading.measure_plain(),
     "copying": lambda _: copying.measure(),
     "scale": lambda _: grading.scale(),

@@ -1,6 +1,7 @@
-"""Grading a class with `course grade`, beside stock nbgrader on the same files."""
+"""Grading a class with `course grade`, beside stock nbgrader or 0.1.0 on the same files."""
 
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -11,18 +12,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import nbformat
 import nbgrader
 import psutil
 from nbgrader.api import Gradebook
 
+from benchmarks.earlier import released
 from course.assignments import Assignment
 from course.catalogue import lessons_of
-from course.grading.demo.synthetic import write_class
+from course.grading.demo.synthetic import SyntheticClass
 from course.grading.marks.outcome import Outcome
 from tests.notebooks import ASSIGNMENTS
 
 ROOT = Path(__file__).parent.parent
 STOCK_CONFIG = "c = get_config()\nc.Execute.timeout = 1800\n"
+EFFORTS, MOSTLY_RIGHT = ("right", "wrong", "blank"), (90, 7, 3)
 # Stock nbgrader looks for `alembic` and the kernel's `python` on PATH.
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
 
@@ -32,12 +36,33 @@ def measure(assignments: Sequence[Assignment]) -> Iterator[dict]:
     rows = []
     for assignment in assignments:
         # Stock nbgrader takes up to minutes for each notebook that uses Keras.
-        students = 16 if lessons_of(assignment)[0].budget_seconds <= 20 else 3
+        students = 40 if lessons_of(assignment)[0].budget_seconds <= 20 else 8
         rows.append(_measure_one(assignment.id, students))
         yield rows[-1]
     if len(rows) > 1:
         totals = {side: sum(row[side] for row in rows) for side in ("ours", "baseline")}
         yield {"work": f"Grade all {len(rows)}", **totals, "unit": "s"}
+
+
+def measure_against_released(assignment: str = "final-project", students: int = 8) -> list[dict]:
+    """0.1.0's solution, graded by both versions; then today's, which has more exercises."""
+    with released() as old, tempfile.TemporaryDirectory() as scratch:
+        before, same, own = (Path(scratch, name) for name in ("before", "same", "own"))
+        for root, version in (before, old), (same, ROOT), (own, ROOT):
+            _release(root, assignment, version)
+        for root, written_in in (before, before), (same, before), (own, own):
+            made_up = _made_up(written_in, assignment)
+            for number in range(1, students + 1):
+                _hand_in(root, assignment, made_up, number, dict.fromkeys(made_up.answers, "right"))
+        baseline = timed(before, "course", "grade", assignment, version=old)
+        rows = []
+        for work, root in ("0.1.0's solution", same), ("today's solution", own):
+            seconds = timed(root, "course", "grade", assignment)
+            totals = [sum(scores) for scores in _marks(root, assignment).values()]
+            note = f"{students} submissions, which earn {min(totals)} to {max(totals)} points"
+            row = {"ours": seconds, "baseline": baseline, "unit": "s", "note": note}
+            rows.append({"work": f"Grade {assignment}, {work}", **row})
+    return rows
 
 
 def measure_plain(students: int = 50) -> list[dict]:
@@ -107,33 +132,56 @@ def _measure_one(assignment: str, students: int) -> dict:
                 raise RuntimeError(f"Feedback pages are missing from {folder.name}'s run.")
 
         marks = _marks(root, assignment)
-        timed(root, "course", "grade", assignment, "--jobs", "1", "--force")
+        for again in sorted(root.glob("autograded/*"))[: students // 4]:
+            shutil.rmtree(again)
+        timed(root, "course", "grade", assignment, "--jobs", "1")
         if _marks(root, assignment) != marks:
             raise RuntimeError(f"--jobs 1 gave different marks for {assignment}.")
-    note = f"{students} submissions; the same marks with `--jobs 1`"
+    note = f"{students} submissions"
     work = f"Grade {assignment}"
     return {"work": work, "ours": ours, "baseline": baseline, "unit": "s", "note": note}
 
 
 def _course(root: Path, assignment: str, students: int) -> Path:
     """A course folder on the day of marking: the assignment released, and the work handed in."""
-    shutil.copytree(ROOT / "source" / assignment, root / "source" / assignment)
-    shutil.copy(ROOT / "nbgrader_config.py", root)
-    timed(root, "nbgrader", "generate_assignment", assignment)
-    write_class(root, assignment, students)
+    _release(root, assignment, ROOT)
+    made_up = _made_up(root, assignment)
+    for number in range(1, students + 1):
+        rng = random.Random(number)
+        efforts = {answer: rng.choices(EFFORTS, MOSTLY_RIGHT)[0] for answer in made_up.answers}
+        _hand_in(root, assignment, made_up, number, efforts)
     return root
 
 
-def _start(root: Path, *command: str) -> psutil.Popen:
+def _release(root: Path, assignment: str, version: Path) -> None:
+    for folder in (Path("source", assignment), Path("source", ".releases")):
+        if (version / folder).exists():
+            shutil.copytree(version / folder, root / folder)
+    shutil.copy(version / "nbgrader_config.py", root)
+    timed(root, "nbgrader", "generate_assignment", assignment, version=version)
+
+
+def _made_up(root: Path, assignment: str) -> SyntheticClass:
+    name = Path(assignment, f"{assignment}.ipynb")
+    return SyntheticClass(root / "source" / name, root / "release" / name)
+
+
+def _hand_in(root: Path, assignment: str, made_up: SyntheticClass, number: int, efforts) -> None:
+    student = f"student-{number:02}"
+    (folder := root / "submitted" / student / assignment).mkdir(parents=True)
+    nbformat.write(made_up.submission(student, efforts), folder / f"{assignment}.ipynb")
+
+
+def _start(root: Path, *command: str, version: Path = ROOT) -> psutil.Popen:
     with (root / "log.txt").open("wb") as log:
-        environment = {**os.environ, "PATH": PATH}
+        environment = {**os.environ, "PATH": PATH, "PYTHONPATH": str(version)}
         arguments = [sys.executable, "-m", *command]
         return psutil.Popen(arguments, cwd=root, env=environment, stdout=log, stderr=log)
 
 
-def timed(root: Path, *command: str) -> float:
+def timed(root: Path, *command: str, version: Path = ROOT) -> float:
     began = time.perf_counter()
-    if _start(root, *command).wait():
+    if _start(root, *command, version=version).wait():
         log = (root / "log.txt").read_text(encoding="utf-8")
         raise subprocess.SubprocessError(f"{' '.join(command)} failed:\n{log[-2000:]}")
     return time.perf_counter() - began

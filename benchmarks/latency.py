@@ -1,19 +1,31 @@
 """The waits that a student meets: starting up, each check, and each notebook top to bottom."""
 
+import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 from nbclient import NotebookClient
 
-from course.catalogue import lessons_of
-from tests.notebooks import ASSIGNMENTS, SOURCE, is_check
+from benchmarks.earlier import released
+from tests.notebooks import ASSIGNMENTS, ROOT, is_check
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
+SLOW_CHECK_MS = 200
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    cells: dict[str, float]
+    """The seconds that each took, by its id."""
+    checks: list[str]
 
 
 def measure_start_up():
@@ -27,45 +39,52 @@ def measure_start_up():
             start = time.perf_counter()
             subprocess.run(command, check=True, capture_output=True)
             times.append(1000 * (time.perf_counter() - start))
-        note = "target 300 ms; includes starting Python"
+        note = "includes starting Python"
         yield {"work": work, "ours": statistics.median(times), "unit": "ms", "note": note}
 
 
 def measure_notebooks(assignments=ASSIGNMENTS):
-    for assignment in assignments:
-        seconds, megabytes, checks = _run(assignment)
-        note = (
-            f"budget {lessons_of(assignment)[0].budget_seconds} s; peak memory {megabytes:.0f} MB"
-        )
-        yield {"work": f"Run {assignment.id}", "ours": seconds, "unit": "s", "note": note}
-        slow = ", ".join(f"{name} {ms:.0f}" for name, ms in checks.items() if ms > 200)
-        yield {
-            "work": f"Median check in {assignment.id}",
-            "ours": statistics.median(checks.values()),
-            "unit": "ms",
-            "note": f"over 200 ms: {slow or 'none'}",
-        }
+    """Each solution in a new kernel, and 0.1.0's beside it. Cells are matched by their ids."""
+    with released() as old_root:
+        for assignment in assignments:
+            now = _run(assignment, ROOT)
+            has_old = assignment.notebook(old_root / "source").exists()
+            old = _run(assignment, old_root) if has_old else Run(0, 0, {}, [])
+            note = f"peak memory {now.megabytes:,.0f} MB"
+            if shared := now.cells.keys() & old.cells.keys():
+                ours, theirs = (sum(run.cells[cell] for cell in shared) for run in (now, old))
+                note += f"; the cells that both have, {ours:.1f} s against {theirs:.1f} s"
+                note += f", {theirs / ours:.1f}x"
+            row = {"ours": now.seconds, "baseline": old.seconds, "unit": "s", "note": note}
+            yield {"work": f"Run {assignment.id}", **row}
+            median = 1000 * statistics.median(now.cells[check] for check in now.checks)
+            yield {"work": f"Median check in {assignment.id}", "ours": median, "unit": "ms"}
+            for check in now.checks:
+                ours, theirs = (1000 * run.cells.get(check, 0) for run in (now, old))
+                if max(ours, theirs) > SLOW_CHECK_MS:
+                    yield {"work": f"Check {check}", "ours": ours, "baseline": theirs, "unit": "ms"}
 
 
-def _run(assignment):
-    notebook = nbformat.read(assignment.notebook(SOURCE), as_version=4)
+def _run(assignment, root):
+    notebook = nbformat.read(assignment.notebook(root / "source"), as_version=4)
+    checks = [cell.id for cell in notebook.cells if is_check(cell) and cell.cell_type == "code"]
     notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
-    began, checks = {}, {}
+    began, cells = {}, {}
 
     def before(cell, **_):
         began[cell.id] = time.perf_counter()
 
     def after(cell, **_):
-        if is_check(cell):
-            checks[cell.id] = 1000 * (time.perf_counter() - began[cell.id])
+        cells[cell.id] = time.perf_counter() - began[cell.id]
 
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(root / "release" / assignment.id, folder, dirs_exist_ok=True)
         start = time.perf_counter()
         NotebookClient(
             notebook,
             resources={"metadata": {"path": folder}},
             on_cell_execute=before,
             on_cell_executed=after,
-        ).execute()
+        ).execute(env=os.environ | {"PYTHONPATH": str(root)})
         seconds = time.perf_counter() - start
-    return seconds, float(notebook.cells[-1].outputs[0].text), checks
+    return Run(seconds, float(notebook.cells[-1].outputs[0].text), cells, checks)

@@ -36,6 +36,11 @@ class SyntheticClass:
         }
 
     @property
+    def answers(self) -> list[str]:
+        """The ids of all the answer cells, in notebook order."""
+        return list(self._solutions)
+
+    @property
     def code_answers(self) -> list[str]:
         """The ids of the answer cells that hold code, in notebook order."""
         return list(self._slips)
