@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import JSON, Column, MetaData, String, Table, make_url, update
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.schema import CreateTable
@@ -28,8 +29,18 @@ LEDGERS = Table(
 )
 
 
+def _schema_version() -> str:
+    """nbgrader starts a program to ask this for each new gradebook, which takes over a second."""
+    from alembic.script import ScriptDirectory
+
+    return str(ScriptDirectory(ALEMBIC_DIR).get_current_head())
+
+
+api.get_alembic_version = _schema_version
+
+
 def put_alembic_on_path() -> None:
-    """nbgrader runs it to make a gradebook, and finds it only if the environment is activated."""
+    """nbgrader runs it to upgrade a gradebook, and finds it only in an activated environment."""
     scripts, folders = sysconfig.get_path("scripts"), os.get_exec_path()
     if scripts not in folders:
         os.environ["PATH"] = os.pathsep.join([*folders, scripts])
@@ -44,7 +55,6 @@ def open_gradebook(
     if url.get_backend_name() == "sqlite":
         url = url.update_query_dict({"timeout": str(wait_seconds or LOCK_WAIT_SECONDS)})
         is_new = not Path(url.database or "").exists()
-    put_alembic_on_path()
     try:
         with nullcontext() if is_new else _saying_if_kept_waiting():
             gradebook = api.Gradebook(url, coursedir.course_id or "default_course")

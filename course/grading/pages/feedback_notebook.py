@@ -1,33 +1,42 @@
 """A feedback page as a notebook, for a site that names it after the student's own file."""
 
 import json
+import re
 
-from bs4 import BeautifulSoup
+from lxml import html
 
 NOTICE = (
     "**This is your feedback, and not your notebook.** The learning site gave it the same name, "
     "so do not save it over your work. There is nothing here to run."
 )
-# JupyterLab drops a style sheet from a notebook that it has not run, and keeps these.
+CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""The characters that lxml refuses."""
+# JupyterLab drops a style sheet from a notebook that it has not run, and keeps these. By XPath.
 STYLES = {
-    ".headline": "font-size:1.4em;font-weight:bold",
-    ".box": "border-left:5px solid #1f77b4;padding:8px 12px;margin:8px 0",
-    ".written, .source": "border-left:5px solid #aaaaaa;padding:4px 12px;margin:8px 0",
+    "*[@class='headline']": "font-size:1.4em;font-weight:bold",
+    "*[starts-with(@class, 'box')]": "border-left:5px solid #1f77b4;padding:8px 12px;margin:8px 0",
+    "div[@class='written' or @class='source']": (
+        "border-left:5px solid #aaaaaa;padding:4px 12px;margin:8px 0"
+    ),
     "table": "margin-left:0;font-size:1em",
-    "th:not(.number), td:not(.number)": "text-align:left",
+    "tr/*[not(@class='number')]": "text-align:left",
 }
 
 
 def as_notebook(page: bytes) -> bytes:
     """The page is one cell's saved output, which Jupyter, Colab and VS Code all show."""
-    body = BeautifulSoup(page, "html.parser", from_encoding="utf-8").select("main")[0]
-    for selector, style in STYLES.items():
-        for element in body.select(selector):
-            element["style"] = style
-    for formula in body.select("math[alttext]"):  # JupyterLab typesets TeX, and drops MathML.
+    parser = html.HTMLParser(huge_tree=True)  # Or a large picture would end it.
+    body = html.document_fromstring(CONTROL.sub(" ", page.decode()), parser=parser).find(".//main")
+    for path, style in STYLES.items():
+        for element in body.xpath(f".//{path}"):
+            element.set("style", style)
+    for formula in body.xpath(".//math[@alttext]"):  # JupyterLab typesets TeX, and drops MathML.
         mark = "$$" if formula.get("display") == "block" else "$"
-        formula.replace_with(f"{mark}{formula['alttext']}{mark}")
-    data = {"text/html": body.decode_contents(), "text/plain": body.get_text().strip()}
+        formula[:], formula.text = [], f"{mark}{formula.get('alttext')}{mark}"
+        formula.drop_tag()
+    body.tag = "div"
+    shown = html.tostring(body, encoding="unicode", with_tail=False)
+    data = {"text/html": shown, "text/plain": body.text_content().strip()}
     cells = [
         {"cell_type": "markdown", "id": "notice", "metadata": {}, "source": NOTICE},
         {

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup
 
+from course.grading.pages.feedback_notebook import as_notebook
 from tests.grading.downloads import worksheet, write_roster, write_zip
 from tests.grading.sample_class import LAB, ROSTER, SECRETS
 from tests.grading.sites.mock_sites import canvas_comments, moodle_feedback_files, rows_of
@@ -46,6 +48,15 @@ def test_canvas_gives_each_student_their_own_as_a_notebook_that_opens(room):
     assert canvas_comments(f"{appeal}-feedback-canvas.zip", ATTACHMENTS).keys() == {102}
     assert [row[1] for row in rows_of(Path(f"{appeal}-canvas.csv"))[2:]] == ["102"]
     assert canvas_comments(room.root / CANVAS_ZIP, ATTACHMENTS) == comments
+
+
+def test_a_notebook_keeps_the_pages_text_and_whatever_follows_a_large_picture():
+    picture = f'<img src="data:image/png;base64,{"A+/=" * 3_000_000}">'
+    formula = '<math alttext="a\x01b"><mi>a</mi></math>'
+    page = f'<main><div class="box comment">Zoë &lt;b&gt;</div>{picture}{formula} ends it</main>'
+    shown = json.loads(as_notebook(page.encode()))["cells"][1]["outputs"][0]["data"]
+    assert shown["text/plain"] == "Zoë <b>$a b$ ends it"
+    assert all(part in shown["text/html"] for part in (picture, "&lt;b&gt;", "border-left"))
 
 
 def test_it_goes_on_the_work_and_not_on_a_side_file_and_a_zip_comes_back_as_one(room):
