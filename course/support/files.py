@@ -18,6 +18,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.replace(path)
 
 
+def write_if_changed(path: Path, content: bytes) -> None:
+    """The same, for one file of many. Each write waits for the disk, and most are not needed."""
+    if not path.is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
+
+
 @contextmanager
 def new_file_beside(path: Path) -> Iterator[Path]:
     """A temporary file with the umask's mode. `tempfile` would make one that is private."""

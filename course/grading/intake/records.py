@@ -17,7 +17,7 @@ from course.grading.intake.roster import (
 )
 from course.grading.intake.rosters import Rosters
 from course.grading.intake.worksheet import Standing, WorksheetRow, updated
-from course.support.files import write_atomically
+from course.support.files import write_atomically, write_if_changed
 
 INTAKE_FOLDER = "intake"
 ZONE_FILE = "timezone.txt"
@@ -65,7 +65,7 @@ class Receipt:
             ) from error
 
     def write(self, path: Path) -> None:
-        write_atomically(path, json.dumps(asdict(self), indent=1).encode())
+        write_if_changed(path, json.dumps(asdict(self), indent=1).encode())
 
 
 class Records:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 
 import dateutil.parser
 
@@ -94,6 +95,7 @@ def in_utc(stated: datetime, zone: tzinfo | None) -> datetime:
     return stated.replace(tzinfo=stated.tzinfo or zone).astimezone(UTC)
 
 
+@lru_cache(maxsize=10_000)
 def read_time(text: str) -> datetime | None:
     """A date with its time of day. None if a part is missing, or it reads two ways, as 01/02."""
     text = unicodedata.normalize("NFKC", text)

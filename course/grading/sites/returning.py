@@ -14,7 +14,7 @@ from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import feedback_file
 from course.grading.pages.feedback_notebook import as_notebook
 from course.grading.sites.export import why_not_final
-from course.support.files import write_atomically
+from course.support.files import write_atomically, write_if_changed
 
 FOLDER = ""
 ADVICE = {
@@ -72,10 +72,10 @@ def save(files: Mapping[str, bytes], site: str, path: Path, students: Iterable[s
         raise CourseError(f"--out takes {kind}, and {path} is not one.")
     if site:
         return write_atomically(path, _zipped(files))
-    for student in students:
-        (path / f"{student}.html").unlink(missing_ok=True)
+    for name in {f"{student}.html" for student in students} - files.keys():
+        (path / name).unlink(missing_ok=True)
     for name, page in files.items():
-        write_atomically(path / name, page)
+        write_if_changed(path / name, page)
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
