@@ -72,6 +72,8 @@ class Result:
             round(points * (part / self.points if part else 0), 6)
             for part in (self.score, self.recorded)
         )
+        if (score, recorded, points) == (self.score, self.recorded, self.points):
+            return self  # As nearly all are, and a copy is slow.
         return replace(self, score=score, recorded=recorded, points=points)
 
     def to_record(self) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def graded_notebook(cells: list[Placed], run: Run, template: Template) -> dict[s
 
 def points_for(result: Result, cell: Cell) -> float:
     """The cell says what an exercise is worth, and the record what share of it was earned."""
-    return _scaled(result, cell).score
+    return float(_scaled(result, cell).score)
 
 
 def _scaled(result: Result, cell: Cell) -> Result:

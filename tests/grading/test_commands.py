@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -22,6 +23,20 @@ def test_the_closing_table_says_who_needs_attention(graded_once):
     assert any(line.startswith("student-02") and "late" in line for line in lines)
     assert not any(line.startswith("student-01") for line in lines)
     assert "Answers to mark in Formgrader: 3, in 3 of the submissions." in lines
+
+
+def test_an_edit_that_keeps_a_files_size_and_time_is_graded_and_nothing_else_is(room):
+    def written():
+        return {path.parts[-3]: path.stat().st_ino for path in room.root.glob("*/*/*/outcome.json")}
+
+    before, path = written(), next(room.folder("student-01").glob("*.ipynb"))
+    run("grade", LAB)
+    assert written() == before
+    facts = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"np.maximum(", b"np.minimum("))
+    os.utime(path, ns=(facts.st_atime_ns, facts.st_mtime_ns))
+    assert "Marks that moved" in run("grade", LAB)
+    assert [student for student, _ in written().items() - before.items()] == ["student-01"]
 
 
 def test_an_unmatched_file_is_not_forgotten_at_export(room):

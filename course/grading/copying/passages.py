@@ -84,12 +84,13 @@ class Passages:
 
         size = len(works)
         closeness, length = np.zeros((2, size, size), np.float32)
-        self._questions, every_pair = {}, []
+        self._questions, every_pair, once = {}, [], ~np.tri(size, dtype=bool)
         for place, answers in self._written.items():
             if len(answers) > 1:
                 close, long, as_close = _compare(answers, uses, rule)
-                closeness, length = closeness + close, length + long
-                every_pair.append(close[np.triu_indices(size, 1)].astype(np.int8))
+                closeness += close
+                length += long
+                every_pair.append(close[once].astype(np.int8))
                 counts = close + long >= WORTH_SHOWING
                 self._questions[place] = [
                     sparse.csr_array(each * counts) for each in (close + long, as_close)

@@ -19,6 +19,7 @@ from course.support.text import storable
 SECRET_FILE = "submission_secret.txt"
 """The exchange returns feedback to whoever holds what this file says."""
 TIMESTAMP_FILE = "timestamp.txt"
+USUAL_TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? UTC", re.ASCII)
 NOTEBOOK_NAMES = ("*.ipynb", "*.ipynb.json", "*.ipynb.txt")
 # 0.1.0's `course reset` left these beside the notebook, and the exchange hands in the folder.
 RESET_COPY = re.compile(r"-before-\d{4}-\d\d-\d\d-\d{6}-\d{6}$")
@@ -117,10 +118,18 @@ def read_timestamp(folder: Path) -> tuple[datetime | None, str]:
         return None, ""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return parse_utc(file.read(200).strip()), ""
+            return _parse_time(file.read(200).strip()), ""
     except (ValueError, OverflowError):
         example = "2027-03-01 17:00:00 UTC"
         return None, f"{path} could not be read. Write the time in it, as in {example}."
+
+
+def _parse_time(text: str) -> datetime:
+    """nbgrader's reader takes any spelling, and so is slow on the one that nearly all have."""
+    if USUAL_TIME.fullmatch(text):
+        return datetime.fromisoformat(text.removesuffix(" UTC"))
+    time: datetime = parse_utc(text)
+    return time
 
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:

@@ -9,6 +9,8 @@ from sqlalchemy import select
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.totals import Entry
 
+NEAR = 50
+
 
 @dataclass(frozen=True)
 class Place:
@@ -71,8 +73,8 @@ def failed_tests(entry: Entry, notebook: str) -> bool:
 
 
 def _first(sheet: Marksheet, ahead: list[Place], wanted: Callable[[Entry], bool]) -> Place | None:
-    # It is usually the very next, and one entry is far quicker to read than the class's.
-    for part in (ahead[:1], ahead[1:]):
+    # It is usually the very next or near it, and a few entries are quicker to read than a class's.
+    for part in (ahead[:1], ahead[1:NEAR], ahead[NEAR:]):
         some = {place.student: place for place in part}
         found = {entry.student.id for entry in sheet.entries(some) if wanted(entry)}
         if found:
