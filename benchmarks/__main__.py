@@ -7,6 +7,7 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 import argparse
 
 from benchmarks import coming_back, copying, first_start, grading, labs, latency, sweeps
+from benchmarks.large_class import again, term
 from course.assignments import find_assignment
 from tests.notebooks import ASSIGNMENTS
 
@@ -28,6 +29,8 @@ GROUPS = {
     "plain": lambda _: grading.measure_plain(),
     "copying": lambda _: copying.measure(),
     "scale": lambda _: grading.scale(),
+    "large-class": lambda names: again.measure(*map(int, names)),
+    "term": lambda _: term.measure(),
 }
 
 
