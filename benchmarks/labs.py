@@ -1,37 +1,74 @@
 """From moving a control to a new picture in Chromium, beside the usual `interact` version."""
 
 import contextlib
-import statistics
+import re
 from pathlib import Path
 
 import nbformat
-import numpy as np
+import pandas as pd
 import psutil
 
 from course.catalogue import find_lab, lessons_of
 from course.errors import CourseError
 from tests.browser import chromium_page, jupyter_server, open_notebook, run_cell
-from tests.notebooks import ASSIGNMENTS, working_on
+from tests.notebooks import ASSIGNMENTS, code_cells, working_on
 
 ROOT = Path(__file__).parent.parent
 HOMES = {name: each for each in ASSIGNMENTS for name in lessons_of(each)[0].labs}
 
-# Steps each slider and menu in turn, as the arrow keys do, and turns back at the ends.
-MOVE = """async (cell, [move, patience]) => {
-    const controls = cell.querySelectorAll('.noUi-handle, select');
+# For a lab that is handed a model: the solution's cells that make it, and code to train it briefly.
+MODELS = {
+    "captions": """setup-imports
+        setup-pictures
+        train, validation = train[:1500], validation[:200]
+        setup-vocabulary
+        encode-a-caption-answer
+        shift-the-targets-answer
+        greedy-decoding-answer
+        setup-tools
+        cache-the-features-answer
+        train-the-captioner-answer""",
+    "next-word": """setup-imports
+        setup-novels
+        setup-ids
+        workshop-language-model-windows-answer
+        workshop-language-model-block-answer
+        workshop-language-model-model-answer
+        course.passed = lambda *exercises: True
+        real-windows
+        untrained
+        model = untrained; model.fit(X_train[:4000], y_train[:4000], 64, verbose=0)""",
+}
+# These labs remember what the model said, on both sides. Moving these controls makes it run again.
+RUN_THE_MODEL = {"captions": ("Picture", "Shown"), "next-word": ("Prompt",)}
+
+# Steps each slider and menu in turn, as the arrow keys do, and types one more word in a text box.
+MOVE = """async (cell, move) => {
+    const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
+    const controls = cell.querySelectorAll(
+        '.noUi-handle, select, :not(.course-number) > .widget-text input');
     const control = controls[move % controls.length];
     const picture = () => cell.querySelector('.course-lab-picture, .widget-output img');
+    const stop = [...cell.querySelectorAll('button')].find(b => b.textContent === 'Stop');
+    const training = () => stop && !stop.disabled;
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    let answered = false, observer;
+    const listen = (_, {content}) => { answered ||= content.execution_state === 'idle'; };
+    kernel.iopubMessage.connect(listen);
     const before = picture(), start = performance.now();
-    const changed = new Promise(resolve => {
-        const observer = new MutationObserver(() => {
-            if (picture() && picture() !== before) { observer.disconnect(); resolve(true); }
-        });
+    const changed = new Promise(async resolve => {
+        observer = new MutationObserver(() => picture() && picture() !== before && resolve(true));
         observer.observe(cell, {childList: true, subtree: true});
-        setTimeout(() => resolve(false), patience);
+        while (!answered || training()) await pause(100);
+        setTimeout(() => resolve(false), 300);
     });
     if (control.tagName === 'SELECT') {
         control.selectedIndex = (control.selectedIndex + 1) % control.options.length;
         control.dispatchEvent(new Event('change', {bubbles: true}));
+    } else if (control.tagName === 'INPUT') {
+        const words = 'help thinking that he was very much in love with her sister'.split(' ');
+        control.value += ' ' + words[Math.floor(move / controls.length) % words.length];
+        control.dispatchEvent(new Event('input', {bubbles: true}));
     } else {
         const at = name => Number(control.getAttribute('aria-value' + name));
         if (at('now') >= at('max')) control.dataset.key = 'ArrowLeft';
@@ -39,27 +76,45 @@ MOVE = """async (cell, [move, patience]) => {
         const key = control.dataset.key ?? 'ArrowRight';
         control.dispatchEvent(new KeyboardEvent('keydown', {key}));
     }
-    if (!await changed) return null;
-    await picture().decode();
-    const first = performance.now() - start;
-    const stop = [...cell.querySelectorAll('button')].find(b => b.textContent === 'Stop');
-    while (stop && !stop.disabled) await new Promise(resolve => setTimeout(resolve, 5));
-    return [first, performance.now() - start];
+    const first = await changed ? await picture().decode() ?? performance.now() - start : NaN;
+    observer.disconnect();
+    while (!answered || training()) await pause(5);
+    kernel.iopubMessage.disconnect(listen);
+    const label = control.closest('.widget-inline-hbox').querySelector('label').textContent;
+    return {label, first, last: performance.now() - start};
 }"""
+
+# The pause lets the page settle. It varies, so that moves fall anywhere between two screen frames.
+MOVES = f"""async (cell, count) => {{
+    const times = [];
+    for (let move = 0; move < count; move++) {{
+        await new Promise(resolve => setTimeout(resolve, 100 + move * 0.618 % 1 * 1000 / 60));
+        times.push(await ({MOVE})(cell, move));
+    }}
+    return times;
+}}"""
 
 NOTE_LAST_CHANGE = """cell => new MutationObserver(() => window.lastChange = performance.now())
     .observe(cell.querySelector('.course-lab-picture').parentNode, {childList: true})"""
 
 
+def _cells_for(name):
+    """The notebook's own cell for the lab, its `interact` twin, and what makes their model."""
+    sources = {cell.id: cell.source for cell in code_cells(HOMES[name])}
+    *_, opening = (code for code in sources.values() if re.search(rf'lab\(\s*"{name}"', code))
+    steps = [line.strip() for line in MODELS.get(name, "").splitlines()]
+    usual = opening.replace("course.lab(", "with_interact(")
+    return {
+        f"model-{name}": "\n".join(sources.get(step, step) for step in steps),
+        name: opening,
+        f"usual-{name}": f"from benchmarks.usual_lab import with_interact\n{usual}",
+    }
+
+
 @contextlib.contextmanager
 def _page_with_labs(names):
     """They are of one assignment, since a workshop's labs open only beside its lesson."""
-    cells = {}
-    for name in names:
-        cells[name] = f'import course\ncourse.lab("{name}")'
-        cells[f"usual-{name}"] = (
-            f'from benchmarks.usual_lab import with_interact\nwith_interact("{name}")'
-        )
+    cells = {cell_id: code for name in names for cell_id, code in _cells_for(name).items()}
     notebook = nbformat.v4.new_notebook(
         cells=[nbformat.v4.new_code_cell(code, id=name) for name, code in cells.items()],
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
@@ -74,17 +129,14 @@ def _page_with_labs(names):
             yield page
 
 
-def _time_moves(page, cell_id, moves, patience):
-    """Times to the first and the last picture. A move that changes nothing gives NaN."""
+def _time_moves(page, cell_id, count):
+    """Each move's control, and its times to the first and the last picture, or NaN for none."""
     cell = run_cell(page, cell_id)
     cell.locator(".course-lab-picture, .widget-output img").wait_for()
-    times = []
-    for move in range(moves):
-        # Long enough for a redraw that is still under way not to be timed as this move's.
-        page.wait_for_timeout(350)
-        times.append(cell.evaluate(MOVE, [move, patience]) or [np.nan, np.nan])
+    page.wait_for_timeout(300)
+    moves = pd.DataFrame(cell.evaluate(MOVES, count))
     page.evaluate("jupyterapp.commands.execute('notebook:clear-cell-output')")
-    return np.array(times).T
+    return moves
 
 
 def measure(names=()):
@@ -98,22 +150,26 @@ def measure(names=()):
 def _measure_together(names):
     with _page_with_labs(names) as page:
         for name in names:
+            run_cell(page, f"model-{name}")
             trains = find_lab(name).trains
-            moves, patience = (6, 60_000) if trains else (20, 1500)
-            first, finished = _time_moves(page, name, moves, patience)
-            usual, _ = _time_moves(page, f"usual-{name}", moves, 60_000)
-            changed = ~np.isnan(first)
-            first, finished, usual = first[changed], finished[changed], usual[changed]
-            note = f"95th percentile {np.percentile(first, 95):.0f} ms"
-            if trains:
-                note += f"; whole run {statistics.median(finished):.0f} ms"
-            yield {
-                "work": f"Lab {name}",
-                "ours": statistics.median(first),
-                "baseline": statistics.median(usual),
-                "unit": "ms",
-                "note": note,
-            }
+            count = 8 if trains else 24
+            moves = _time_moves(page, name, count)
+            moves["usual"] = _time_moves(page, f"usual-{name}", count)["first"]
+            moves = moves.dropna()  # A move that changes nothing gives no new picture to time.
+            afresh = moves.label.isin(RUN_THE_MODEL.get(name, ()))
+            if afresh.any():
+                yield _row(f"Lab {name}, running the model", moves[afresh], trains)
+                yield _row(f"Lab {name}, other moves", moves[~afresh], trains)
+            else:
+                yield _row(f"Lab {name}", moves, trains)
+
+
+def _row(work, moves, trains):
+    note = f"95th percentile {moves['first'].quantile(0.95):.0f} ms"
+    if trains:
+        note += f"; whole run {moves['last'].median():.0f} ms"
+    ours, usual = moves["first"].median(), moves["usual"].median()
+    return {"work": work, "ours": ours, "baseline": usual, "unit": "ms", "note": note}
 
 
 def measure_endurance(name="learning-rate"):
@@ -128,7 +184,7 @@ def measure_endurance(name="learning-rate"):
         ]
         memory = []
         for _ in range(550):
-            cell.evaluate(MOVE, [0, 300])
+            cell.evaluate(MOVE, 0)
             memory.append(kernel.memory_info().rss / 2**20)
         note = f"{memory[49]:.0f} MB after 50 moves to warm up"
         growth = memory[-1] - memory[49]

@@ -67,6 +67,7 @@ class NextWord(Lab[Run]):
         self.model, self.context, size = model, context, 1500
         if model is not None:
             self.context, size = model_reader.sizes(model, context)
+            self._read_model = model_reader.reader(model, self.context)
             self.prediction = ABOUT_ATTENTION  # type: ignore[misc]
         tokens = austen.read(Path(__file__).with_name("austen.zip"))[0]
         self.codebook = austen.Codebook.of(tokens, size)
@@ -84,9 +85,9 @@ class NextWord(Lab[Run]):
             controls["model"] = menu("Model", [TRANSFORMER, BIGRAMS], TRANSFORMER)
         return controls
 
-    def _read(self, model: str, ids: tuple[int, ...]) -> tuple[NDArray[Any], NDArray[Any]]:
+    def _read(self, model: str, ids: tuple[int, ...]) -> tuple[NDArray[Any], ...]:
         if model == TRANSFORMER:
-            return model_reader.read(self.model, ids, self.context)
+            return self._read_model(ids)
         followers = self.train_ids[1:][self.train_ids[:-1] == ids[-1]]
         counts = np.bincount(followers, minlength=len(self.codebook.vocabulary))
         return np.ma.log(counts).filled(-np.inf), np.eye(len(ids))[:, -1:]

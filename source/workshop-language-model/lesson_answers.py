@@ -416,7 +416,7 @@ _answers(
 
 TEST = "np.exp(surprises[{!r}].mean())".format
 KNOWN = "[np.exp(each[y_test > 0].mean()) for each in surprises.values()]"
-ATTENTION = "__import__('model_reader').read(model, codebook.prompt('she could not'), CONTEXT)[1]"
+ATTENTION = "__import__('model_reader').reader(model, CONTEXT)(codebook.prompt('she could not'))[1]"
 AFTER = "predictor(model)(codebook.prompt({!r}))[vocabulary.index({!r})]".format
 CLAIMS = {
     "1,500 tokens make up 91% of the text": "round(np.mean(train_ids > 0), 2) == 0.91",

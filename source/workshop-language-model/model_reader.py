@@ -1,13 +1,13 @@
 """Reading a trained model's prediction, and its attention, for one prompt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
-from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from course.errors import CourseError
+from course.labs.kit.attention import with_attention
 
 
 def sizes(model: Any, context: int) -> tuple[int, int]:
@@ -30,14 +30,16 @@ def attention_layer(model: Any) -> Any:
     return found[-1] if found else None
 
 
-def read(model: Any, ids: Sequence[int], context: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The logits after the last id, and its attention to each id, with a column for each head."""
-    window, last = np.zeros((1, context), "int32"), len(ids) - 1
-    window[0, : len(ids)] = ids
-    if (layer := attention_layer(model)) is None:
-        return np.asarray(model(window))[0, last], np.zeros((len(ids), 0))
-    with mock.patch.object(layer, "call", wraps=layer.call) as watched:
-        logits = np.asarray(model(window))
-    call = watched.call_args
-    _, weights = layer.call(*call.args, **{**call.kwargs, "return_attention_scores": True})
-    return logits[0, last], np.asarray(weights)[0, :, last, : len(ids)].T
+def reader(model: Any, context: int) -> Callable[[Sequence[int]], tuple[NDArray[Any], ...]]:
+    """A function from ids to the logits after the last, and its attention to each, by head."""
+    layer = attention_layer(model)
+    run = with_attention(model, [] if layer is None else [layer])
+
+    def read(ids: Sequence[int]) -> tuple[NDArray[Any], ...]:
+        window, last = np.zeros((1, context), "int32"), len(ids) - 1
+        window[0, : len(ids)] = ids
+        logits, *weights = run(window)
+        attention = weights[0][0, :, last, : len(ids)].T if weights else np.zeros((len(ids), 0))
+        return logits[0, last], attention
+
+    return read

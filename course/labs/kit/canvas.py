@@ -4,12 +4,12 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
 from course.labs.kit.lab import Lab
+from course.labs.kit.lettering import is_plain_text, write
 
 # Encoding a PNG would take longer than simulating and drawing together.
 MIME_TYPE = "image/jpeg"
@@ -39,9 +39,16 @@ class Canvas:
     def picture(self, run: Any, earlier: Sequence[Any]) -> bytes:
         self._lab.draw(run, earlier)
         self._agg.restore_region(self._background)
+        texts: list[Any] = []
         for artist in sorted(self._lab.moving_artists, key=lambda artist: artist.get_zorder()):
-            self._figure.draw_artist(artist)
+            if is_plain_text(artist):
+                texts.append(artist)
+            else:
+                self._figure.draw_artist(artist)
+        size, pixels = self._agg.get_width_height(), self._agg.buffer_rgba()
+        picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+        for text in texts:
+            write(text, picture, self._figure.dpi)
         encoded = io.BytesIO()
-        picture = Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
         picture.save(encoded, format="jpeg", quality=90, subsampling=0)
         return encoded.getvalue()

@@ -11,6 +11,7 @@ from IPython import get_ipython
 
 from course.errors import CourseError
 from course.figures import image_tag, picture_bundle
+from course.labs.kit.busy_sign import skip_busy_sign
 from course.labs.kit.canvas import MIME_TYPE, Canvas
 from course.labs.kit.controls import button, switch
 from course.labs.kit.keyboard import keep_keys
@@ -21,6 +22,8 @@ from course.support import markup
 # A run that stayed up this long was looked at, and was not just passed on the way to another.
 SECONDS_TO_KEEP = 0.8
 SECONDS_BETWEEN_FRAMES = 0.08
+# The thread that sends a picture gets few turns while another is training.
+SECONDS_TO_SEND = 0.008
 
 # A menu's stock arrow is black, and so is lost on a dark theme.
 STYLE = """<style>
@@ -38,6 +41,7 @@ def open_panel(name: str, lab: Lab[Any]) -> None:
         open_panels[name].stop()
     shell = get_ipython()
     panel = open_panels[name] = Panel(lab, shell.user_ns if shell else {})
+    skip_busy_sign(panel.controls.values())
     still = picture_bundle(panel.picture, panel.alt, "course-lab-still", MIME_TYPE)
     advice = f'The lab "{lab.title}" is not running. Run this cell to use it.'
     show_live(panel.widget, advice, still if panel.picture else None)
@@ -130,6 +134,8 @@ class Panel:
             stopped = request != self._request
             if done >= 1 or stopped or time.monotonic() - self._shown_at > SECONDS_BETWEEN_FRAMES:
                 self._show(run)
+                if done < 1:
+                    time.sleep(SECONDS_TO_SEND)
                 self._progress.value = done
             if stopped:
                 return done >= 1

@@ -4,8 +4,8 @@ import math
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
-from unittest import mock
 
 import ipywidgets as widgets
 import numpy as np
@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from course.data.pictures import SIDE, Pictures
 from course.data.scenes import scenes
 from course.labs.kit import Lab, Prediction, menu, slider
+from course.labs.kit.attention import with_attention
 from course.lessons.final_project.checks.props import layers_within
 
 PICTURES_OFFERED = 30
@@ -64,10 +65,12 @@ class Captioner:
         tokens = np.pad(ids, (0, self.length))[: self.length]
         corners = list(np.ndindex(CELLS - 1, CELLS - 1))
         images = np.stack([image] * (1 + len(corners)))
+        background = _background(image)
         for covered, (row, column) in zip(images[1:], corners, strict=True):
-            covered[row * CELL :, column * CELL :][: 2 * CELL, : 2 * CELL] = _background(image)
+            covered[row * CELL :, column * CELL :][: 2 * CELL, : 2 * CELL] = background
         features = np.asarray(self.extract_features(images), "float32")
-        scores, attention = _run(self.decoder, features, np.stack([tokens] * len(images)))
+        scores, *weights = self._decode([features, np.stack([tokens] * len(images), dtype="int32")])
+        attention = _over_the_grid(weights, self.length, features.shape[1])
         chances = _probabilities(scores)[:, np.arange(len(words)), ids[1:]]
         falls, covers = np.zeros((len(words), CELLS, CELLS)), np.zeros((CELLS, CELLS))
         for chance, (row, column) in zip(chances[1:], corners, strict=True):
@@ -75,6 +78,14 @@ class Captioner:
             falls[:, row : row + 2, column : column + 2] += fall[:, None, None]
             covers[row : row + 2, column : column + 2] += 1
         return Reading(words, attention, falls / covers, (chances[0] - chances).max(axis=0))
+
+    @cached_property
+    def _decode(self) -> Callable[[Any], list[Any]]:
+        import keras
+
+        kinds = (keras.layers.Attention, keras.layers.MultiHeadAttention)
+        layers = dict.fromkeys(layers_within(self.decoder))
+        return with_attention(self.decoder, [each for each in layers if isinstance(each, kinds)])
 
 
 def _background(image: Any) -> Any:
@@ -88,26 +99,15 @@ def _probabilities(scores: Any) -> Any:
     return scores if is_softmax else softmax(scores, axis=-1)
 
 
-def _run(decoder: Any, features: Any, tokens: Any) -> tuple[Any, Any]:
-    """The outputs, and the first picture's attention over the grid if a Keras layer gives any."""
-    import keras
-
-    inputs, length = [features, tokens.astype("int32")], tokens.shape[1]
-    kinds = (keras.layers.Attention, keras.layers.MultiHeadAttention)
-    found = []
-    for layer in (layer for layer in layers_within(decoder) if isinstance(layer, kinds)):
-        with mock.patch.object(layer, "call", wraps=layer.call) as spy:
-            decoder(inputs, training=False)
-        if not spy.called:
-            continue
-        options = {**spy.call_args.kwargs, "return_attention_scores": True}
-        weights = np.asarray(layer.call(*spy.call_args.args, **options)[1])[0]
-        queries, places = weights.shape[-2:]
+def _over_the_grid(weights: Sequence[Any], length: int, grid_side: int) -> Any:
+    """The first picture's attention, from the last layer in which words attend to places."""
+    for first, *_ in reversed(weights):
+        queries, places = first.shape[-2:]
         side = math.isqrt(places)
-        over_the_words = places == length and side != features.shape[1]
+        over_the_words = places == length and side != grid_side
         if queries == length and side * side == places and not over_the_words:
-            found.append(weights.reshape(-1, length, side, side).mean(axis=0))
-    return np.asarray(decoder(inputs, training=False)), found[-1] if found else None
+            return first.reshape(-1, length, side, side).mean(axis=0)
+    return None
 
 
 class CaptionsLab(Lab[Run]):
