@@ -17,6 +17,8 @@ ROOT = Path(__file__).parent.parent
 HOMES = {name: each for each in ASSIGNMENTS for name in lessons_of(each)[0].labs}
 
 # For a lab that is handed a model: the solution's cells that make it, and code to train it briefly.
+# These labs remember what their model said, on both sides, and `captions` also reads ahead in
+# the course's. So they get a second row, of moves for which nothing is ready.
 MODELS = {
     "captions": """setup-imports
         setup-pictures
@@ -39,14 +41,13 @@ MODELS = {
         untrained
         model = untrained; model.fit(X_train[:4000], y_train[:4000], 64, verbose=0)""",
 }
-# These labs remember what the model said, on both sides. Moving these controls makes it run again.
-RUN_THE_MODEL = {"captions": ("Picture", "Shown"), "next-word": ("Prompt",)}
 
 # Steps each slider and menu in turn, as the arrow keys do, and types one more word in a text box.
-MOVE = """async (cell, move) => {
+MOVE = """async (cell, move, firstOnly) => {
     const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
-    const controls = cell.querySelectorAll(
-        '.noUi-handle, select, :not(.course-number) > .widget-text input');
+    const controls = [...cell.querySelectorAll(
+        '.noUi-handle, select, :not(.course-number) > .widget-text input'
+    )].slice(0, firstOnly ? 1 : undefined);
     const control = controls[move % controls.length];
     const picture = () => cell.querySelector('.course-lab-picture, .widget-output img');
     const stop = [...cell.querySelectorAll('button')].find(b => b.textContent === 'Stop');
@@ -55,9 +56,14 @@ MOVE = """async (cell, move) => {
     let answered = false, observer;
     const listen = (_, {content}) => { answered ||= content.execution_state === 'idle'; };
     kernel.iopubMessage.connect(listen);
-    const before = picture(), start = performance.now();
-    const changed = new Promise(async resolve => {
-        observer = new MutationObserver(() => picture() && picture() !== before && resolve(true));
+    const start = performance.now();
+    let shown = picture(), changed = start;
+    const appeared = new Promise(async resolve => {
+        observer = new MutationObserver(() => {
+            if (!picture() || picture() === shown) return;
+            [shown, changed] = [picture(), performance.now()];
+            resolve(true);
+        });
         observer.observe(cell, {childList: true, subtree: true});
         while (!answered || training()) await pause(100);
         setTimeout(() => resolve(false), 300);
@@ -76,20 +82,22 @@ MOVE = """async (cell, move) => {
         const key = control.dataset.key ?? 'ArrowRight';
         control.dispatchEvent(new KeyboardEvent('keydown', {key}));
     }
-    const first = await changed ? await picture().decode() ?? performance.now() - start : NaN;
-    observer.disconnect();
+    const first = await appeared ? await shown.decode() ?? performance.now() - start : NaN;
+    if (stop) await pause(100);
     while (!answered || training()) await pause(5);
+    observer.disconnect();
     kernel.iopubMessage.disconnect(listen);
-    const label = control.closest('.widget-inline-hbox').querySelector('label').textContent;
-    return {label, first, last: performance.now() - start};
+    return {first, last: Math.max(first, changed - start)};
 }"""
 
 # The pause lets the page settle. It varies, so that moves fall anywhere between two screen frames.
-MOVES = f"""async (cell, count) => {{
+# Unready moves are of the first control alone: new prompts, or pictures from the last backwards.
+MOVES = f"""async (cell, [count, pause, unready]) => {{
     const times = [];
+    if (unready) cell.querySelector('.noUi-handle').dataset.key = 'End';
     for (let move = 0; move < count; move++) {{
-        await new Promise(resolve => setTimeout(resolve, 100 + move * 0.618 % 1 * 1000 / 60));
-        times.push(await ({MOVE})(cell, move));
+        await new Promise(resolve => setTimeout(resolve, pause + move * 0.618 % 1 * 1000 / 60));
+        times.push(await ({MOVE})(cell, move, unready));
     }}
     return times;
 }}"""
@@ -129,12 +137,12 @@ def _page_with_labs(names):
             yield page
 
 
-def _time_moves(page, cell_id, count):
-    """Each move's control, and its times to the first and the last picture, or NaN for none."""
+def _time_moves(page, cell_id, plan):
+    """Times to the first and the last picture. A move that changes nothing gives NaN."""
     cell = run_cell(page, cell_id)
     cell.locator(".course-lab-picture, .widget-output img").wait_for()
     page.wait_for_timeout(300)
-    moves = pd.DataFrame(cell.evaluate(MOVES, count))
+    moves = pd.DataFrame(cell.evaluate(MOVES, plan))
     page.evaluate("jupyterapp.commands.execute('notebook:clear-cell-output')")
     return moves
 
@@ -151,25 +159,28 @@ def _measure_together(names):
     with _page_with_labs(names) as page:
         for name in names:
             run_cell(page, f"model-{name}")
-            trains = find_lab(name).trains
-            count = 8 if trains else 24
-            moves = _time_moves(page, name, count)
-            moves["usual"] = _time_moves(page, f"usual-{name}", count)["first"]
-            moves = moves.dropna()  # A move that changes nothing gives no new picture to time.
-            afresh = moves.label.isin(RUN_THE_MODEL.get(name, ()))
-            if afresh.any():
-                yield _row(f"Lab {name}, running the model", moves[afresh], trains)
-                yield _row(f"Lab {name}, other moves", moves[~afresh], trains)
-            else:
-                yield _row(f"Lab {name}", moves, trains)
+            run_cell(page, f"model-{name}")
+            yield _compare(page, name)
+            if name in MODELS:
+                yield _compare(page, name, unready=True)
 
 
-def _row(work, moves, trains):
+def _compare(page, name, unready=False):
+    trains = find_lab(name).trains
+    count = 8 if trains else 12 if unready else 21
+    plan = [count, 400 if name == "captions" else 100, unready]
+    moves = _time_moves(page, name, plan)
+    moves = moves.assign(usual=_time_moves(page, f"usual-{name}", plan)["first"]).dropna()
     note = f"95th percentile {moves['first'].quantile(0.95):.0f} ms"
     if trains:
         note += f"; whole run {moves['last'].median():.0f} ms"
-    ours, usual = moves["first"].median(), moves["usual"].median()
-    return {"work": work, "ours": ours, "baseline": usual, "unit": "ms", "note": note}
+    return {
+        "work": f"Lab {name}{', with nothing remembered' * unready}",
+        "ours": moves["first"].median(),
+        "baseline": moves["usual"].median(),
+        "unit": "ms",
+        "note": note,
+    }
 
 
 def measure_endurance(name="learning-rate"):

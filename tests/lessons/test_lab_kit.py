@@ -9,9 +9,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageOps
 
+from course.data.scenes import scenes
 from course.labs.kit import busy_sign, log_slider, menu
 from course.labs.kit.attention import with_attention
 from course.labs.kit.lettering import is_plain_text, write
+from course.labs.kit.panel import Panel
+from course.lessons.final_project.labs.captions import CaptionsLab, Reading
 
 
 @pytest.mark.parametrize("words", ["Egypt 12%", "Two lines of\nlong type"])
@@ -78,3 +81,27 @@ def test_a_model_is_read_with_its_present_weights_even_if_it_cannot_be_traced(la
             np.testing.assert_allclose(got, right, atol=1e-5)
     with pytest.raises(ValueError, match="shape"):
         run(np.zeros((1, 3, 7), "float32"))
+
+
+def test_looking_ahead_shows_nothing_and_leaves_a_fault_for_the_move_that_meets_it():
+    lab, read = CaptionsLab(scenes(3)), []
+
+    def read_all_but_blanks(image):
+        if not np.ptp(image, axis=(0, 1)).any():
+            raise ValueError("a blank")
+        read.append(image.tobytes())
+        return Reading([])
+
+    lab.captioner = SimpleNamespace(read=read_all_but_blanks, length=3)
+    panel = Panel(lab, {})
+    panel.wait()
+    assert len(read) == 1, "the cells after the lab's must have the model to themselves"
+    panel.controls["word"].value = 1
+    shown = panel.view.value
+    panel.wait()
+    assert lab.pictures.images[1].tobytes() in read and panel.view.value == shown
+    panel.controls["picture"].value = 2
+    panel.wait()
+    assert len(read) == len(set(read)) and not panel.error
+    panel.controls["change"].value = "blank"
+    assert "a blank" in panel.error

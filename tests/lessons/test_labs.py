@@ -101,9 +101,9 @@ def test_the_bar_says_whether_a_run_is_training_stopped_or_finished():
     panel = Panel(find_lab("playground")(), {})
     assert panel._progress.description == "Finished"
     stages, started, stopped = panel.lab.stages, threading.Event(), threading.Event()
+    panel._progress.observe(lambda _change: started.set(), "description")
 
     def held_back(**settings):
-        started.set()
         stopped.wait(30)
         return stages(**settings)
 

@@ -75,6 +75,10 @@ class Lab(ABC, Generic[Run]):
         """The run so far, with the share that is done. A lab that trains yields as it goes."""
         yield 1.0, self.simulate(**settings)
 
+    def likely_next(self, **settings: Any) -> list[dict[str, Any]]:
+        """Changes to simulate unseen while the student reads, for a lab that remembers results."""
+        return []
+
     def simulate_plainly(self, **settings: Any) -> Run:
         """The benchmark's baseline. A lab that trains a Keras model uses plain `fit` here."""
         return self.simulate(**settings)

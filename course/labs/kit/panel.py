@@ -1,5 +1,6 @@
 """A lab on the page: its prediction, controls, picture and sentence."""
 
+import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -22,8 +23,8 @@ from course.support import markup
 # A run that stayed up this long was looked at, and was not just passed on the way to another.
 SECONDS_TO_KEEP = 0.8
 SECONDS_BETWEEN_FRAMES = 0.08
-# The thread that sends a picture gets few turns while another is training.
-SECONDS_TO_SEND = 0.008
+# A picture is late if it shares two cores with other work, so that work waits this long for it.
+SECONDS_TO_SEND = 0.02
 
 # A menu's stock arrow is black, and so is lost on a dark theme.
 STYLE = """<style>
@@ -96,8 +97,25 @@ class Panel:
         if self.lab.trains:
             self._worker = threading.Thread(target=self._play, args=[self._request], daemon=True)
             self._worker.start()
+            self._worker.join(SECONDS_TO_SEND)
         else:
             self._play(self._request)
+            self._look_ahead(self._request)
+
+    def _look_ahead(self, request: int) -> None:
+        settings = {name: control.value for name, control in self.controls.items()}
+
+        def simulate_unseen() -> None:
+            for change in changes:
+                # A fault is reported if the student does make that move.
+                with self._busy, np.errstate(all="ignore"), contextlib.suppress(Exception):
+                    if request == self._request:
+                        self.lab.simulate(**settings | change)
+
+        if not self.error and (changes := self.lab.likely_next(**settings)):
+            self._worker = threading.Timer(2 * SECONDS_TO_SEND, simulate_unseen)
+            self._worker.daemon = True
+            self._worker.start()
 
     def stop(self) -> None:
         self._request += 1
@@ -115,13 +133,25 @@ class Panel:
             if self._run is not None and time.monotonic() - self._shown_at >= SECONDS_TO_KEEP:
                 self._keep(self._run)
             self._run, self._shown_at, self.error = None, 0.0, ""
-            self._set_state("Training")
             try:
-                finished = self._follow(self.lab.stages(**self._settings()), request)
+                with self._training_sign():
+                    finished = self._follow(self.lab.stages(**self._settings()), request)
                 self._set_state("Finished" if finished else "Stopped")
             except Exception as error:
                 self._report(error)
                 self._set_state("Failed")
+
+    @contextlib.contextmanager
+    def _training_sign(self) -> Iterator[None]:
+        sign = threading.Timer(SECONDS_TO_SEND, self._set_state, ["Training"])
+        if self.lab.trains:
+            sign.start()
+        try:
+            yield
+        finally:
+            sign.cancel()
+            if sign.is_alive():
+                sign.join()
 
     def _set_state(self, state: str) -> None:
         if self.lab.trains:

@@ -156,6 +156,10 @@ class CaptionsLab(Lab[Run]):
         reading = self._readings[picture, change]
         return Run(image, right, change, reading, min(word, len(reading.words)) - 1)
 
+    def likely_next(self, **settings: Any) -> list[dict[str, Any]]:
+        following = min(settings["picture"] + 1, len(self.pictures))
+        return [{"picture": following}, *({"change": change} for change in CHANGES)]
+
     def set_up(self, figure: Figure) -> None:
         panels = figure.subplot_mosaic("abc;ttt", height_ratios=[5, 1])
         titles = ("The picture", "Bright: attended to", "Bright: the word depends on it")
