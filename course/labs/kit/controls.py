@@ -29,7 +29,8 @@ class NumberSlider(widgets.HBox, widgets.ValueWidget):
             style=look["style"],
             layout={"flex": "1 1 0", "width": "auto", "min_width": "0", "margin": "0"},
         )
-        self.box = widgets.Text(continuous_update=False, layout={"width": "64px", "margin": "0"})
+        beside = {"width": "64px", "margin": "0 0 0 4px"}
+        self.box = widgets.Text(continuous_update=False, layout=beside)
         super().__init__([self.handle, self.box], layout=look["layout"], value=_as_shown(value))
         self.add_class("course-number")
         self._show()

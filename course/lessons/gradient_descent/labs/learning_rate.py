@@ -76,6 +76,8 @@ class LearningRate(Lab[Descent]):
         shades = colormaps["Blues"](np.linspace(0.04, 0.62, len(LEVELS)))
         self._bands = self.moving(PolyCollection([], facecolors=shades, edgecolors="white"))
         ground.add_collection(self._bands)
+        for edge in ground.spines.values():
+            self.moving(edge)  # The bands would paint over it.
         self._old_paths, self._old_curves = (
             self.moving(LineCollection([], colors=EARLIER, alpha=0.55, linewidths=1, zorder=2))
             for _ in range(2)
