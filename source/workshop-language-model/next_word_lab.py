@@ -150,7 +150,9 @@ class NextWord(Lab[Run]):
         return [(self.codebook.vocabulary[each], run.probabilities[each]) for each in ids]
 
     def describe(self, run: Run) -> str:
-        best = ", ".join(f"`{word}` {p:.1%}" for word, p in self._likeliest(run, MOST_NAMED))
+        best = ", ".join(
+            f"`{_label(word)}` {p:.1%}" for word, p in self._likeliest(run, MOST_NAMED)
+        )
         settings = f"At temperature {run.temperature:g}, keeping {run.top_k}"
         return " ".join(
             [f"{settings}, the {run.model} expects {best}.", _looked_at(run), *_remarks(run)]

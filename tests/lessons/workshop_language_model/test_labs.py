@@ -54,7 +54,9 @@ def test_the_tables_probabilities_are_the_novels_counts(module, lab):
         kept = after.most_common(None if settings["top_k"] == "all" else settings["top_k"])
         weights = {word: n ** (1 / settings["temperature"]) for word, n in kept}
         for word, _ in kept[:3]:
-            assert_says(sentence, f"`{word}` #%", 100 * weights[word] / sum(weights.values()))
+            assert_says(
+                sentence, f"`{module._label(word)}` #%", 100 * weights[word] / sum(weights.values())
+            )
 
 
 def test_the_table_reads_only_the_last_token_as_the_prediction_says(lab):
@@ -98,7 +100,9 @@ def test_a_models_prediction_and_attention_are_for_the_last_token(module, model)
         assert_says(panel.alt, f"`{most}` gets the most attention, #%", 100 * shares.max())
         window = np.array([[*ids, *[7] * CONTEXT][:CONTEXT]])
         p = softmax(np.asarray(model(window), float)[0, len(ids) - 1])
-        assert_says(panel.alt, f"`{lab.codebook.vocabulary[p.argmax()]}` #%", 100 * p.max())
+        assert_says(
+            panel.alt, f"`{module._label(lab.codebook.vocabulary[p.argmax()])}` #%", 100 * p.max()
+        )
     assert "Only the last 5 tokens" in panel.alt
     panel.controls["model"].value = "bigram table"
     assert "reads only the last token, `be`" in panel.alt

@@ -85,7 +85,7 @@ class Attention(Lab[Run]):
         grid.set_yticks(PLACES, WORDS)
         self._bars = [self.moving(bar) for bar in bars.bar(PLACES, 0, label="this row")]
         self._before = self.moving(
-            bars.plot([], [], "_", color="0.4", ms=16, label="earlier settings")[0]
+            bars.plot([], [], "_", color="black", ms=16, label="earlier settings")[0]
         )
         bars.set(ylim=(0, 1.05), ylabel="Weight")
         bars.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
