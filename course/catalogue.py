@@ -4,7 +4,7 @@ import difflib
 import pkgutil
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from traceback import walk_tb
@@ -81,8 +81,13 @@ def lessons_for(folder: Path = Path(), wanted: str = "") -> Iterator[Lesson]:
     """
     if own := lesson_in(folder):
         yield own
+    yield from map(_built_in, _likeliest_first(str(wanted)))
+
+
+@lru_cache(maxsize=1024)
+def _likeliest_first(wanted: str) -> list[str]:
     quoted = f'"{wanted}"'.encode()
-    yield from map(_built_in, sorted(_topics(), key=lambda topic: quoted not in _topics()[topic]))
+    return sorted(_topics(), key=lambda topic: quoted not in _topics()[topic])
 
 
 def lessons_with(exercises: Collection[str], folder: Path = Path()) -> list[Lesson]:

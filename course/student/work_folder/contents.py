@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from course.assignments import RELEASE, Assignment, assignments_in, in_order
@@ -15,6 +15,9 @@ from course.execution.notebooks.saved_notebook import read_notebook
 from course.lesson import Reflection
 from course.student.work_folder.handouts import NOT_ASSIGNMENTS, originals_for
 from course.student.work_folder.progress_file import enclosing_work_folder
+
+# One home page asks for each notebook five times. This goes by the bytes, so it is never stale.
+_read = lru_cache(maxsize=16)(read_notebook)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Work(Assignment):
     def cells_of(self, notebook: Path) -> list[Cell]:
         """Read as grading reads them, however they were saved."""
         try:
-            saved = read_notebook(notebook.read_bytes())
+            saved = _read(notebook.read_bytes())
         except (CourseError, OSError) as error:
             raise CourseError(f"{notebook.name} cannot be read. {error}") from error
         return [
@@ -120,11 +123,12 @@ def _unit(work: Work) -> Unit:
         # It may be a slip of the student's own typing.
         with suppress(CourseError):
             unit.exercises.append(find_exercise(name, work.folder))
+    found = {exercise.id for exercise in unit.exercises}
     try:
         unit.drills, unit.reflection = list(drills_of(work)), reflection_of(work)
         for notebook in work.notebooks:
             for cell in filter(role_of, work.cells_of(notebook)):
-                if call := CHECK_CALL.match(cell["source"]):
+                if (call := CHECK_CALL.match(cell["source"])) and call[1] not in found:
                     find_exercise(call[1], work.folder)
     except CourseError as error:
         unit.trouble = str(error)
