@@ -1,5 +1,6 @@
 """The wait after a restart: one cell of a solved notebook, run first in a new kernel."""
 
+import os
 import re
 import shutil
 import tempfile
@@ -11,6 +12,7 @@ from jupyter_client.manager import start_new_kernel
 
 from course.catalogue import exercises_of
 from course.student.work_folder.progress_file import changing_progress
+from course.student.work_folder.workspace import KERNEL_DEFAULTS
 from tests.notebooks import SOURCE, code_cells, is_check, tags
 
 
@@ -38,7 +40,9 @@ def _runs(assignment, cell):
         with changing_progress(folder) as progress:
             progress.scores = {each.id: each.points for each in exercises_of(assignment)}
         manager, client = start_new_kernel(
-            cwd=folder / assignment.id, extra_arguments=["--ext=course"]
+            cwd=folder / assignment.id,
+            extra_arguments=["--ext=course"],
+            env=KERNEL_DEFAULTS | os.environ,
         )
         try:
             _run(client, f"__session__ = {str(assignment.notebook(folder))!r}", None)

@@ -28,6 +28,8 @@ JUPYTER_SETTINGS = Path(__file__).parent / "jupyter"
 HOME_PAGE = Path(__file__).parents[1] / "home"
 """JupyterLab looks in its `labextensions`."""
 START_PAGE = "start-here.ipynb"
+KERNEL_DEFAULTS = {"OPENBLAS_NUM_THREADS": "1"}
+"""The lessons' matrices are small. Threads that share one stall whenever another core is busy."""
 
 
 def work_folder(given: Path | None) -> Path:
@@ -97,6 +99,7 @@ def _open_jupyterlab(folder: Path, no_browser: bool, hub: bool) -> int:
         return os.pathsep.join(filter(None, [str(path), os.environ.get(variable)]))
 
     environment = {
+        **KERNEL_DEFAULTS,
         **os.environ,
         # So that `course` works in JupyterLab's terminal, and the kernel is this environment's.
         "PATH": in_front("PATH", sysconfig.get_path("scripts")),
