@@ -31,8 +31,10 @@ def show_live(
     display({markup.WIDGET_MIME_TYPE: view, "text/plain": ""}, raw=True)
 
     picture = picture or {}
+    # A rule that looks through the whole page slows every change to it, so JupyterLab is spared.
     hide_the_still = (
-        f"body:has(.{live}{ALIVE}) :is(.{still},.jp-OutputArea-child:has(.{still})){{display:none}}"
+        f".jp-OutputArea-child:has(.{live}{ALIVE})+.jp-OutputArea-child,"
+        f"body:not([data-jp-theme-name]):has(.{live}{ALIVE}) .{still}{{display:none}}"
     )
     note = markup.note_bundle(advice, markup.GREY)
     page = (
