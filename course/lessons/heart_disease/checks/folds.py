@@ -7,6 +7,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Mistake, Part, Wrong
 from course.lessons.heart_disease.checks.results import REPORTED_PLACES, as_table
+from course.lessons.heart_disease.checks.seeding import require_seeded
 from course.lessons.heart_disease.heart_tables import distinct_patients
 
 
@@ -112,17 +113,13 @@ def _test_stratified(attempt: Attempt) -> None:
 
 
 def _test_seed(attempt: Attempt) -> None:
-    table, seed = _table(attempt), int(attempt.rng.integers(100))
-    first, again, other = (
-        {frozenset(fold) for fold in _watched(attempt, table, 4, each).folds}
-        for each in (seed, seed, seed + 1)
+    table = _table(attempt)
+    require_seeded(
+        attempt,
+        lambda seed: {frozenset(fold) for fold in _watched(attempt, table, 4, seed).folds},
+        "Give the shuffle the seed. Without it, no two models would meet the same folds.",
+        "Ask for a shuffle, and seed it with the parameter `seed`, not a fixed number.",
     )
-    if first != again:
-        likely = "Give the shuffle the seed. Without it, no two models would meet the same folds."
-        raise Wrong("not-repeatable", got="two different cuts from one seed", likely=likely)
-    if first == other:
-        likely = "Ask for a shuffle, and seed it with the parameter `seed`, not a fixed number."
-        raise Wrong("seed-ignored", got="the same folds from two seeds", likely=likely)
 
 
 CROSS_VALIDATION = Exercise(

@@ -6,6 +6,7 @@ import numpy as np
 
 from course.checking import Attempt, Exercise, KnownError, Part, Wrong
 from course.lessons.heart_disease.checks.results import as_table, unpacked
+from course.lessons.heart_disease.checks.seeding import require_seeded
 from course.lessons.heart_disease.heart_tables import distinct_patients
 
 
@@ -69,17 +70,13 @@ def _test_stratified(attempt: Attempt) -> None:
 
 
 def _test_seed(attempt: Attempt) -> None:
-    table, seed = _table(attempt), int(attempt.rng.integers(100))
-    first, again, other = (
-        [set(part["patient"]) for part in _split(attempt, table, each)]
-        for each in (seed, seed, seed + 1)
+    table = _table(attempt)
+    require_seeded(
+        attempt,
+        lambda seed: [set(part["patient"]) for part in _split(attempt, table, seed)],
+        "Both splits shuffle, so both need to be given the seed.",
+        "Use the `seed` parameter, not a fixed number or the notebook's `SEED`.",
     )
-    if first != again:
-        likely = "Both splits shuffle, so both need to be given the seed."
-        raise Wrong("not-repeatable", got="two different splits from one seed", likely=likely)
-    if first == other:
-        likely = "Use the `seed` parameter, not a fixed number or the notebook's `SEED`."
-        raise Wrong("seed-ignored", got="the same split from two seeds", likely=likely)
 
 
 SPLIT = Exercise(
