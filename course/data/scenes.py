@@ -53,41 +53,39 @@ def scenes(
         raise CourseError(f"`split` is one of {SPLITS}, not {split!r}.")
     if items not in (None, 1, 2):
         raise CourseError(f"`items` is 1, 2 or None for a mixture, not {items!r}.")
-    if split == "train":
-        if unseen:
-            raise CourseError("No training scene has an unseen pair.")
-        unseen = False
-    rng = np.random.default_rng([seed, SPLITS.index(split)])
-    images = np.empty((n, SIDE, SIDE, 3), np.uint8)
-    labels = np.empty(n, np.int64)
-    captions: list[tuple[str, ...]] = []
-    for row in range(n):
-        count = items or 1 + int(rng.random() < SHARE_WITH_TWO_ITEMS)
-        images[row], labels[row], caption = _compose(count, split, unseen, rng)
-        captions.append((caption,))
-    return Pictures("scenes", images, labels, ITEMS, captions, np.full(n, split))
+    if split == "train" and unseen:
+        raise CourseError("No training scene has an unseen pair.")
+    return _composed({split: n}, seed, items, unseen)
 
 
 def built_in_scenes(
     train: int = 8000, validation: int = 500, test: int = 1000, seed: int = 0
 ) -> Pictures:
     """Scenes for all three splits."""
-    sizes = (train, validation, test)
-    parts = [scenes(n, split, seed) for n, split in zip(sizes, SPLITS, strict=True)]
-    return Pictures(
-        "scenes",
-        np.concatenate([part.images for part in parts]),
-        np.concatenate([part.labels for part in parts]),
-        ITEMS,
-        [captions for part in parts for captions in part.captions],
-        np.concatenate([part.splits for part in parts]),
-    )
+    return _composed({"train": train, "validation": validation, "test": test}, seed, None, None)
 
 
 def has_unseen_pair(pictures: Pictures) -> NDArray[np.bool_]:
     """Which scenes show a colour and an item that are never together in training."""
     found = [any(pair in right[0] for pair in UNSEEN_PAIRS) for right in pictures.captions]
     return np.array(found, dtype=bool) & (pictures.source == "scenes")
+
+
+def _composed(
+    sizes: dict[SplitName, int], seed: int, items: int | None, unseen: bool | None
+) -> Pictures:
+    splits = np.repeat(list(sizes), list(sizes.values()))
+    images = np.empty((len(splits), SIDE, SIDE, 3), np.uint8)
+    labels = np.empty(len(splits), np.int64)
+    captions: list[tuple[str, ...]] = []
+    for split in sizes:
+        rng = np.random.default_rng([seed, SPLITS.index(split)])
+        wanted = False if split == "train" else unseen
+        for row in np.flatnonzero(splits == split):
+            count = items or 1 + int(rng.random() < SHARE_WITH_TWO_ITEMS)
+            images[row], labels[row], caption = _compose(count, split, wanted, rng)
+            captions.append((caption,))
+    return Pictures("scenes", images, labels, ITEMS, captions, splits)
 
 
 def _compose(
