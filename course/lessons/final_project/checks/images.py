@@ -81,15 +81,13 @@ def _extracts(attempt: Attempt) -> None:
         "not-scaled": 255 * unit,
         "not-divided-by-255": (255 * unit - IMAGENET_MEAN) / IMAGENET_DEVIATION,
     }
-    for block in _every_block()(np.concatenate(list(scalings.values())), training=False):
-        for mistake, known in zip(
-            scalings, np.split(np.asarray(block), len(scalings)), strict=True
-        ):
-            if close(got, known, atol=0.01 * np.abs(known).max()):
-                if not mistake:
-                    return
-                likely = "The base did not get its own input rule, so its features are poor."
-                raise Wrong(mistake, got="the base's output on other pixel values", likely=likely)
+    for mistake, pixels in scalings.items():
+        blocks = map(np.asarray, _every_block()(pixels, training=False))
+        if any(close(got, known, atol=0.01 * np.abs(known).max()) for known in blocks):
+            if not mistake:
+                return
+            likely = "The base did not get its own input rule, so its features are poor."
+            raise Wrong(mistake, got="the base's output on other pixel values", likely=likely)
     raise Wrong(
         "not-the-bases-features",
         got=f"{shown}, which match no block of the pretrained base",

@@ -28,13 +28,14 @@ BARELY_WORKS = 0.3
 
 Shares = dict[str, float]
 Diagnosis = tuple[str, str]
+# Advice is kept under the kind that scores clearly lowest, and under these for when none does.
+NARROWLY_UNSEEN, EVERY_KIND = "unseen pair, narrowly", "every kind"
 
 
-def _function(attempt: Attempt, name: str) -> Any:
-    function = attempt.value(name)
+def _require_marked_work(attempt: Attempt, name: str) -> None:
+    attempt.value(name)
     if not has_scenes(attempt):
         raise NotAttempted(NOT_SCENES)
-    return function
 
 
 def _measured(
@@ -49,13 +50,13 @@ def _measured(
 
 def _classified(attempt: Attempt) -> Shares:
     name = "improved_classifier"
-    function = _function(attempt, name)
+    _require_marked_work(attempt, name)
 
     def classify(images: Any) -> Any:
         return as_classes(attempt.call(name, images=images), ITEMS, len(images))
 
     shares = _measured(attempt, classify, lambda said, shown: float(np.mean(said == shown.labels)))
-    if attempt.run(props.runs_a_pretrained_model, function, scenes(2).images):
+    if attempt.run(props.runs_a_pretrained_model, attempt.value(name), scenes(2).images):
         raise Wrong(
             "not-from-scratch",
             got="a function that runs the pretrained base",
@@ -66,7 +67,7 @@ def _classified(attempt: Attempt) -> Shares:
 
 def _captioned(attempt: Attempt) -> Shares:
     name = "improved_captioner"
-    _function(attempt, name)
+    _require_marked_work(attempt, name)
 
     def write(images: Any) -> Any:
         return np.array(as_captions(attempt.call(name, images=images), len(images)), dtype=object)
@@ -84,7 +85,9 @@ def _diagnosis(shares: Shares, advice: dict[str, Diagnosis]) -> Diagnosis:
     weakest, middle, _ = sorted(shares, key=shares.__getitem__)
     if shares[middle] - shares[weakest] >= CLEAR_GAP:
         return advice[weakest]
-    return advice.get(f"{weakest}, narrowly", advice[""])
+    if weakest == UNSEEN_PAIR and NARROWLY_UNSEEN in advice:
+        return advice[NARROWLY_UNSEEN]
+    return advice[EVERY_KIND]
 
 
 def _tier(
@@ -117,7 +120,7 @@ _CLASSIFIER_ADVICE = {
         "It does clearly worse on two items, so it may not know which comes first. Before a grid "
         "is pooled, its convolutions must be deep enough to see the other item or the edge.",
     ),
-    "": (
+    EVERY_KIND: (
         "weak-on-every-kind",
         "No kind stands far below the others, so improve the whole network: let it learn an item "
         "once for every place, make it deeper, and let the learning rate fall as it trains.",
@@ -131,7 +134,7 @@ _CAPTIONER_ADVICE = {
         "word, and close them one at a time.",
     ),
     # These mix lone items and twos, so with no shortcut they should score between the others.
-    f"{UNSEEN_PAIR}, narrowly": (
+    NARROWLY_UNSEEN: (
         "leans-on-colour",
         "Unseen pairs score lowest, though not by much. Can colour still sway the item's word? "
         "Follow each route by which it could reach that word, and close any that is open. Only "
@@ -147,7 +150,7 @@ _CAPTIONER_ADVICE = {
         "It does clearly worse on two items. Print those captions. If the items are in the wrong "
         "order, put a padded convolution before the attention; if not, train for longer.",
     ),
-    "": (
+    EVERY_KIND: (
         "weak-on-every-kind",
         "No kind stands far below the others. Count which words are wrong, and let the curves say "
         "whether to train for longer, with a learning rate that falls.",
