@@ -9,9 +9,9 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from course.support import one_dnn
+from course.support import tensorflow_settings
 
-one_dnn.use_when_loaded()
+tensorflow_settings.use_when_loaded()
 # TensorFlow reads this as it loads.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 # It also mistakes a notebook's fifth model for one function that is being traced over and over.

@@ -1,22 +1,26 @@
-"""Loads TensorFlow with oneDNN, whose kernels train a CNN several times as fast.
+"""Loads TensorFlow with the settings that suit small models on a laptop.
 
-It has two faults for a learner, and neither has a setting. It announces itself on stderr, which a
-notebook paints red. And a layer fused with its ReLU turns `nan` into 0, so a gap in the data hides
-behind a normal-looking loss.
+oneDNN's kernels train a CNN several times as fast. It has two faults for a learner, and neither has
+a setting. It announces itself on stderr, which a notebook paints red. And a layer fused with its
+ReLU turns `nan` into 0, so a gap in the data hides behind a normal-looking loss.
 """
 
+import gc
 import os
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
 SWITCH = "TF_ENABLE_ONEDNN_OPTS"
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Importing, and tracing each model, make a great many objects that are not garbage."""
 
 
 class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         import platform
 
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         is_ours = SWITCH not in os.environ and platform.machine() in ("x86_64", "AMD64")
         if is_ours:
             os.environ[SWITCH] = "1"
