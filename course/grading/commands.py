@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.assignments import assignments_in, find_assignment
 from course.errors import CourseError
-from course.grading import pipeline, terminal
+from course.grading import terminal
 from course.grading.folder.layout import (
     CONFIG_FILE,
     half_closed,
@@ -64,6 +64,8 @@ def grade(
                 current = {entry.student.id for entry in entries if not entry.stale}
                 if sheet.chosen(coursedir.submitted_directory) <= current:
                     return _conclude(sheet, entries, intake)
+        from course.grading import pipeline  # Only now is there anything to run.
+
         with terminal.progress_bar(f"Grading {assignment}") as on_progress:
             pipeline.grade(
                 coursedir,

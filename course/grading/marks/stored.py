@@ -4,7 +4,7 @@ import pickle
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -14,6 +14,9 @@ from sqlalchemy import delete, insert, select, update
 from course.grading.folder.gradebook import LEDGERS
 from course.grading.marks.ledger import Ledger
 from course.grading.marks.scheme import cell_key
+
+PARTS = ("notebooks", "grades", "comments")
+"""The fields of a `Stored` that hold rows."""
 
 
 @dataclass
@@ -61,8 +64,11 @@ class Stored:
 
     def snapshot(self) -> "Stored":
         """A copy to compare with later. Every reading of the marks takes one, so it is quick."""
-        copied: Stored = pickle.loads(pickle.dumps(self))
-        return copied
+        parts: dict[str, Any] = {
+            part: {key: type(row)(**vars(row)) for key, row in getattr(self, part).items()}
+            for part in PARTS
+        }
+        return replace(self, **parts, ledger=pickle.loads(pickle.dumps(self.ledger)))
 
     def set_flag(self, flagged: bool, by_grading: bool = False) -> None:
         if flagged != self.flagged:
@@ -116,7 +122,7 @@ def changing_stored(
     changes = defaultdict(list)
     for who, new in submissions.items():
         old = before[who]
-        for part in ("notebooks", "grades", "comments"):
+        for part in PARTS:
             for key, row in getattr(new, part).items():
                 if row != getattr(old, part)[key]:
                     changes[_TABLES[type(row)]].append(asdict(row))

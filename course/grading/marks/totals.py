@@ -22,8 +22,8 @@ class Mark(Item):
     auto_score: float | None = None
     extra_credit: float = 0
     by_hand: bool = False
-    result: Result | None = None
-    """On the scale of `out_of`."""
+    result: Result | None = field(default=None, repr=False)
+    """On the scale of `out_of`. A digest of an entry has its outcome's seal in place of these."""
     excused: bool = False
     """The student's copy did not have it, so it is left out and the rest are scaled up."""
     doubt: str = ""

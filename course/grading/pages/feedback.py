@@ -59,7 +59,8 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     if not any(path.exists() for path in graded):
         return
     path = feedback_file(sheet, student)
-    made_from = digest_of(entry, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
+    seal = entry.outcome and entry.outcome.seal
+    made_from = digest_of(entry, seal, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
     if not path.exists() or made_from.encode() not in path.read_bytes():
         sections = [
             each for file in graded if entry.marks for each in _sections(file, entry, sheet)
@@ -77,8 +78,11 @@ def _address(coursedir: CourseDirectory, page: Path, handed_in: Path) -> None:
     """
     for name in (TIMESTAMP_FILE, SECRET_FILE):
         original, copy = handed_in / name, page.with_name(name)
+        is_given = original.is_file() and not original.is_symlink()
+        if is_given and copy.is_file() and copy.read_bytes() == original.read_bytes():
+            continue
         copy.unlink(missing_ok=True)
-        if original.is_file() and not original.is_symlink():
+        if is_given:
             shutil.copyfile(original, copy)
         elif coursedir.course_id:
             # Without both, one student who handed in by email stops the release for the rest.
