@@ -43,11 +43,11 @@ MODELS = {
 }
 
 # Steps each slider and menu in turn, as the arrow keys do, and types one more word in a text box.
-MOVE = """async (cell, move, firstOnly) => {
+MOVE = """async (cell, move, unready) => {
     const pause = ms => new Promise(resolve => setTimeout(resolve, ms));
     const controls = [...cell.querySelectorAll(
         '.noUi-handle, select, :not(.course-number) > .widget-text input'
-    )].slice(0, firstOnly ? 1 : undefined);
+    )].slice(0, unready ? 1 : undefined);
     const control = controls[move % controls.length];
     const picture = () => cell.querySelector('.course-lab-picture, .widget-output img');
     const stop = [...cell.querySelectorAll('button')].find(b => b.textContent === 'Stop');
@@ -78,7 +78,7 @@ MOVE = """async (cell, move, firstOnly) => {
     } else {
         const at = name => Number(control.getAttribute('aria-value' + name));
         if (at('now') >= at('max')) control.dataset.key = 'ArrowLeft';
-        if (at('now') <= at('min')) control.dataset.key = 'ArrowRight';
+        if (at('now') <= at('min')) control.dataset.key = unready ? 'End' : 'ArrowRight';
         const key = control.dataset.key ?? 'ArrowRight';
         control.dispatchEvent(new KeyboardEvent('keydown', {key}));
     }
@@ -94,7 +94,6 @@ MOVE = """async (cell, move, firstOnly) => {
 # Unready moves are of the first control alone: new prompts, or pictures from the last backwards.
 MOVES = f"""async (cell, [count, pause, unready]) => {{
     const times = [];
-    if (unready) cell.querySelector('.noUi-handle').dataset.key = 'End';
     for (let move = 0; move < count; move++) {{
         await new Promise(resolve => setTimeout(resolve, pause + move * 0.618 % 1 * 1000 / 60));
         times.push(await ({MOVE})(cell, move, unready));

@@ -164,7 +164,7 @@ class Panel:
             stopped = request != self._request
             if done >= 1 or stopped or time.monotonic() - self._shown_at > SECONDS_BETWEEN_FRAMES:
                 self._show(run)
-                if done < 1:
+                if done < 1 and not stopped:
                     time.sleep(SECONDS_TO_SEND)
                 self._progress.value = done
             if stopped:
