@@ -6,7 +6,17 @@ python -m benchmarks labs neuron       one group, and optionally some labs or as
 
 import argparse
 
-from benchmarks import coming_back, copying, first_start, grading, labs, latency, sweeps
+from benchmarks import (
+    coming_back,
+    commands,
+    copying,
+    first_start,
+    grading,
+    labs,
+    latency,
+    routes,
+    sweeps,
+)
 from benchmarks.large_class import again, term
 from course.assignments import find_assignment
 from tests.notebooks import ASSIGNMENTS
@@ -21,12 +31,14 @@ GROUPS = {
     "start-up": lambda _: latency.measure_start_up(),
     "notebooks": lambda names: latency.measure_notebooks(_assignments(names)),
     "coming-back": lambda names: coming_back.measure(_assignments(names)),
+    "commands": lambda _: commands.measure(),
     "labs": labs.measure,
     "endurance": lambda names: labs.measure_endurance(*names),
     "sweeps": lambda _: sweeps.measure(),
     "grading": lambda names: grading.measure(_assignments(names)),
     "project": lambda _: grading.measure_against_released(),
     "plain": lambda _: grading.measure_plain(),
+    "routes": lambda _: routes.measure(),
     "copying": lambda _: copying.measure(),
     "scale": lambda _: grading.scale(),
     "large-class": lambda names: again.measure(*map(int, names)),
