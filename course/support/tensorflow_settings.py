@@ -1,4 +1,4 @@
-"""Loads TensorFlow with the settings that suit small models on a laptop.
+"""Loads TensorFlow and Keras with the settings that suit small models on a laptop.
 
 oneDNN's kernels train a CNN several times as fast. It has two faults for a learner, and neither has
 a setting. It announces itself on stderr, which a notebook paints red. And a layer fused with its
@@ -16,7 +16,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 """Importing, and tracing each model, make a great many objects that are not garbage."""
 
 
-class _Loader(SourceFileLoader):
+class _TensorFlowLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         import platform
 
@@ -37,11 +37,20 @@ class _Loader(SourceFileLoader):
         _fuse_nothing()
 
 
+class _KerasLoader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _quicken_keras()
+
+
+_LOADERS = {"tensorflow": _TensorFlowLoader, "keras": _KerasLoader}
+
+
 class _Finder:
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name) if name == "tensorflow" else None
+        spec = PathFinder.find_spec(name) if name in _LOADERS else None
         if spec and spec.origin:
-            spec.loader = _Loader(name, spec.origin)
+            spec.loader = _LOADERS[name](name, spec.origin)
         return spec
 
 
@@ -49,9 +58,16 @@ def _fuse_nothing() -> None:
     sys.modules["tensorflow"].config.optimizer.set_experimental_options({"remapping": False})
 
 
+def _quicken_keras() -> None:
+    from course.support.keras_shortcuts import take_shortcuts
+
+    take_shortcuts()
+
+
 def use_when_loaded() -> None:
     if hasattr(sys.modules.get("tensorflow"), "config"):
         _fuse_nothing()
-    else:
-        # After the install's gate, which waits until the library is whole.
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder())
+    if hasattr(sys.modules.get("keras"), "Model"):
+        _quicken_keras()
+    # After the install's gate, which waits until the library is whole.
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder())
