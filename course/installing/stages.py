@@ -34,9 +34,11 @@ Stage = Literal["first", "rest", "tests"]
 
 KERAS = {"keras": "keras", "keras-hub": "keras_hub", "tensorflow": "tensorflow"}
 LATER = KERAS | {
+    "alembic": "alembic",
     "h5py": "h5py",
     "huggingface-hub": "huggingface_hub",
     "joblib": "joblib",
+    "lxml": "lxml",
     "nbgrader": "nbgrader",
     "pandas": "pandas",
     # JupyterLab does without it, and starts sooner.

@@ -19,7 +19,7 @@ OUR_VERSIONS = ("keras", "keras-hub")
 """Marks are made with these. They are small, and the host's kernel does not rest on them."""
 NEVER_REPLACED = ("ipykernel", "ipython", "ipywidgets", "matplotlib", "numpy", "pandas")
 """Not even for another library's sake: the kernel that is running has them loaded."""
-UNUSED = ("jupyterlab", "nbgrader", "sqlalchemy")
+UNUSED = ("alembic", "jupyterlab", "lxml", "nbgrader", "sqlalchemy")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 
 

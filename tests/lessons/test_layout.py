@@ -39,6 +39,7 @@ def test_a_look_up_loads_one_lesson_which_preloads_whatever_its_checks_import_la
     late = {
         name
         for path in (LESSONS / topic / "checks").glob("*.py")
+        if f"course.lessons.{topic}.checks.{path.stem}" not in preload
         for name in imports_of(path)
         if not {name, name.rpartition(".")[0]} & ready
     }
