@@ -112,8 +112,8 @@ def _check(path: Path) -> Report:
         )
     if report.is_failing and not report.left_behind:
         say(
-            "If one of the others passes in your notebook, it relies on a cell that is unsaved or "
-            "deleted. Save, then use Kernel > Restart Kernel and Run All Cells."
+            "If a check passes in your notebook but not here, it relies on a cell that is unsaved "
+            "or deleted. Save, then use Kernel > Restart Kernel and Run All Cells."
         )
     return report
 

@@ -40,7 +40,10 @@ def work_folder(given: Path | None) -> Path:
 def existing_work_folder(given: Path | None) -> Path:
     folder = work_folder(given)
     if not (folder / PROGRESS_FILE).exists():
-        raise CourseError(f"{folder} is not a work folder. Name yours, or run `course start`.")
+        raise CourseError(
+            f"{folder} is not a work folder. Run this from inside yours, or make one with "
+            "`course start`."
+        )
     return folder
 
 
