@@ -24,6 +24,7 @@ from course.grading.intake.roster import Roster
 from course.grading.marks.marksheet import Marksheet, open_marksheet
 from course.grading.marks.totals import Entry
 from course.grading.pages.feedback import write_feedback
+from course.grading.pages.made_from import is_made_from, report_digest
 from course.support.files import write_atomically
 from course.support.garbage import kept_until_exit
 
@@ -90,13 +91,17 @@ def _conclude(sheet: Marksheet, entries: list[Entry], intake: Intake) -> None:
 
 @kept_until_exit()
 def report(assignment: str, out: Path | None = None) -> None:
-    from course.grading.pages.report import report_page  # Grading should not wait for SciPy.
-
     coursedir = open_course()
     with open_graded(coursedir, assignment_called(coursedir, assignment)) as sheet:
-        page = report_page(sheet, sheet.entries())
-    path = out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html")
-    write_atomically(path, page.encode())
+        path, entries = (
+            out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"),
+            sheet.entries(),
+        )
+        if is_made_from(path, made_from := report_digest(sheet, entries)):
+            return terminal.say(f"{path} is up to date. Open it in a browser.")
+        from course.grading.pages.report import report_page  # Only this needs SciPy.
+
+        write_atomically(path, report_page(sheet, entries, made_from).encode())
     terminal.say(f"Wrote {path}. Open it in a browser.")
 
 

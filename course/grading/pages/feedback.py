@@ -12,18 +12,15 @@ from nbgrader.coursedir import CourseDirectory
 
 from course.cells import Cell, is_answer, load_notebook, name_of, role_of
 from course.checking.result import Result
-from course.execution.fingerprint import folder_digest
 from course.execution.notebooks.own_copy import copy_of, prompt_of
 from course.execution.notebooks.template import Template
 from course.grading.folder.submission import SECRET_FILE, TIMESTAMP_FILE
 from course.grading.marks.marksheet import Marksheet
 from course.grading.marks.scheme import cell_key
 from course.grading.marks.totals import Entry, Mark
+from course.grading.pages.made_from import is_made_from, marks_digest
 from course.grading.pages.rendering import render
-from course.support.digests import digest_of
 from course.support.files import write_atomically
-
-PAGES_DIGEST = folder_digest(Path(__file__).parent)
 
 
 @dataclass
@@ -59,9 +56,8 @@ def write_feedback(sheet: Marksheet, entry: Entry) -> None:
     if not any(path.exists() for path in graded):
         return
     path = feedback_file(sheet, student)
-    seal = entry.outcome and entry.outcome.seal
-    made_from = digest_of(entry, seal, sheet.title, sheet.scheme.digest, PAGES_DIGEST)
-    if not path.exists() or made_from.encode() not in path.read_bytes():
+    made_from = marks_digest(sheet, [entry])
+    if not is_made_from(path, made_from):
         sections = [
             each for file in graded if entry.marks for each in _sections(file, entry, sheet)
         ]

@@ -37,7 +37,7 @@ class ExerciseFigures:
     awaiting: int
 
 
-def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
+def report_page(sheet: Marksheet, entries: list[Entry], made_from: str) -> str:
     scores = [entry.so_far for entry in entries if entry.so_far is not None]
     if not scores:
         raise CourseError(
@@ -54,6 +54,7 @@ def report_page(sheet: Marksheet, entries: list[Entry]) -> str:
     return render(
         "report.html",
         title=sheet.title,
+        made_from=made_from,
         out_of=sheet.out_of,
         statuses=Counter(entry.status for entry in entries),
         scores=scores,

@@ -110,6 +110,23 @@ def test_the_report_sets_the_evidence_side_by_side_as_text(room):
     assert not page("img") and not page("script")
 
 
+def test_the_report_is_made_again_only_when_something_in_it_could_change(room):
+    def written():
+        return report(room), (room.root / "marks/lab-report.html").stat().st_ino
+
+    assert written() == written()
+    # The marks stay as they were, through both changes.
+    room.submit("di", work(room.released, new_copy(AUTUMN, 5)))
+    room.grade()
+    (pair,) = report(room).select(".pair")
+    assert ESSAY in pair.text
+    with_the_essay = source()
+    with_the_essay.cells[0].source += f"\n\n{ESSAY}"
+    nbformat.write(with_the_essay, room.root / "source" / LAB / "lab.ipynb")
+    (pair,) = report(room).select(".pair")
+    assert ESSAY not in pair.text
+
+
 def test_being_alike_changes_no_mark_and_reaches_no_student(room):
     before = room.export()
     report(room)
