@@ -158,7 +158,6 @@ def _measure_together(names):
     with _page_with_labs(names) as page:
         for name in names:
             run_cell(page, f"model-{name}")
-            run_cell(page, f"model-{name}")
             yield _compare(page, name)
             if name in MODELS:
                 yield _compare(page, name, unready=True)
