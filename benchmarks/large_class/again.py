@@ -27,9 +27,8 @@ def measure(students: int = 1000) -> Iterator[dict]:
         with ThreadPoolExecutor() as pool:
             both = list(pool.map(graded, ("ours", "earlier"), (ROOT, earlier)))
 
-        yield _row(
-            "The first `course report`", *(each.course("report", ASSIGNMENT) for each in both)
-        )
+        times = [folder.course("report", ASSIGNMENT) for folder in both]
+        yield _row(f"`course report` on {students:,}, the first time", *times)
         for command in ("grade", "export", "report"):
             times = [folder.course(command, ASSIGNMENT) for folder in both]
             yield _row(f"`course {command}` on {students:,}, nothing changed", *times)

@@ -93,10 +93,8 @@ def _conclude(sheet: Marksheet, entries: list[Entry], intake: Intake) -> None:
 def report(assignment: str, out: Path | None = None) -> None:
     coursedir = open_course()
     with open_graded(coursedir, assignment_called(coursedir, assignment)) as sheet:
-        path, entries = (
-            out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html"),
-            sheet.entries(),
-        )
+        path = out or Path(MARKS_FOLDER, f"{sheet.assignment}-report.html")
+        entries = sheet.entries()
         if is_made_from(path, made_from := report_digest(sheet, entries)):
             return terminal.say(f"{path} is up to date. Open it in a browser.")
         from course.grading.pages.report import report_page  # Only this needs SciPy.
