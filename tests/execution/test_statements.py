@@ -3,7 +3,7 @@
 import ast
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from course.execution.python.names import names_in
@@ -33,6 +33,7 @@ def test_the_rest_of_a_cell_is_kept_where_it_was(whole, broken, place):
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(WHOLE + BROKEN + SCRAPS), max_size=12).map("".join))
+@example("def f():\n    return 1\n\0")
 def test_no_text_stops_the_grader(source):
     assert all(bool(each.node) != bool(each.error) for each in statements_in(source))
     assert all(name in source for name in names_in(source).binds)

@@ -90,7 +90,8 @@ def _parse(source: str) -> list[Statement]:
             except SyntaxError:
                 source = blank_top(source) + TransformerManager().transform_cell(source)
                 nodes = ast.parse(source).body
-    except (ValueError, RuntimeError, MemoryError) as error:
+    # From Python 3.12, the tokenizer answers a null after an indented line with a SystemError.
+    except (ValueError, RuntimeError, MemoryError, SystemError) as error:
         raise SyntaxError(str(error)) from None
     lines = source.encode().split(b"\n")
     statements = []
