@@ -11,6 +11,8 @@ from typing import Any
 import ipywidgets as widgets
 from IPython import get_ipython
 
+from course.labs.kit.controls import parts_of
+
 _controls: set[str] = set()
 
 
@@ -29,4 +31,4 @@ def skip_busy_sign(controls: Iterable[widgets.Widget]) -> None:
 
         kernel._publish_status = publish_status
     for control in controls:
-        _controls.update(part.model_id for part in getattr(control, "children", [control]))
+        _controls.update(part.model_id for part in parts_of(control))

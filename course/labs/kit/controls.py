@@ -58,6 +58,11 @@ class NumberSlider(widgets.HBox, widgets.ValueWidget):
         self._show()
 
 
+def parts_of(control: widgets.Widget) -> Sequence[widgets.Widget]:
+    """The widgets in it that exchange values with the browser."""
+    return getattr(control, "children", [control])
+
+
 def _as_shown(number: float) -> float:
     """Without the noise of arithmetic, or the sign of a negative zero."""
     return float(f"{round(number, 12):g}") + 0.0

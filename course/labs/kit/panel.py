@@ -14,7 +14,7 @@ from course.errors import CourseError
 from course.figures import image_tag, picture_bundle
 from course.labs.kit.busy_sign import skip_busy_sign
 from course.labs.kit.canvas import MIME_TYPE, Canvas
-from course.labs.kit.controls import button, switch
+from course.labs.kit.controls import button, parts_of, switch
 from course.labs.kit.keyboard import keep_keys
 from course.labs.kit.lab import KEPT_RUNS, Lab, Prediction
 from course.labs.kit.live import show_live
@@ -84,13 +84,16 @@ class Panel:
     def _on_move(self, change: Any) -> None:
         if self._resetting:
             return
-        self._resetting = True
-        for name, others in self.lab.resets.items():
-            if change.owner is self.controls[name]:
-                for other in others:
-                    self.controls[other].value = self._first_values[other]
-        self._resetting = False
-        self.refresh()
+        moved = next((name for name, each in self.controls.items() if each is change.owner), "")
+        # The picture goes to the browser first, and the controls that start again after it.
+        with contextlib.ExitStack() as held:
+            self._resetting = True
+            for name in self.lab.resets.get(moved, ()):
+                for part in parts_of(self.controls[name]):
+                    held.enter_context(part.hold_sync())
+                self.controls[name].value = self._first_values[name]
+            self._resetting = False
+            self.refresh()
 
     def refresh(self) -> None:
         self._request += 1
