@@ -10,6 +10,7 @@ from pathlib import Path
 from tests.notebooks import ROOT
 
 RELEASED = "ad2b017"
+ONLY_IT_NEEDS = "pooch==1.9.0"
 
 
 @contextmanager
@@ -17,6 +18,8 @@ def released() -> Iterator[Path]:
     """A clone of it. With `PYTHONPATH` set to that, it runs on this environment's libraries."""
     with tempfile.TemporaryDirectory() as scratch:
         root = clone(Path(scratch, "released"), RELEASED)
+        install = ["pip", "install", "--quiet", "--no-deps", "--target", root, ONLY_IT_NEEDS]
+        subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
         # An install has its bytecode, so a timing should not include making it.
         subprocess.run([sys.executable, "-m", "compileall", "-q", root / "course"], check=True)
         yield root
