@@ -14,6 +14,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.earlier import released
+from course.execution.python.moved_names import with_current_names
 from tests.notebooks import ASSIGNMENTS, ROOT, is_check
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
@@ -44,29 +45,34 @@ def measure_start_up():
 
 
 def measure_notebooks(assignments=ASSIGNMENTS):
-    """Each solution in a new kernel, and 0.1.0's beside it. Cells are matched by their ids."""
+    """Each solution in a new kernel, beside 0.1.0's; then 0.1.0's own cells on both versions."""
     with released() as old_root:
         for assignment in assignments:
-            now = _run(assignment, ROOT)
             has_old = assignment.notebook(old_root / "source").exists()
-            old = _run(assignment, old_root) if has_old else Run(0, 0, {}, [])
-            note = f"peak memory {now.megabytes:,.0f} MB"
-            if shared := now.cells.keys() & old.cells.keys():
-                ours, theirs = (sum(run.cells[cell] for cell in shared) for run in (now, old))
-                note += f"; the cells that both have, {ours:.1f} s against {theirs:.1f} s"
-                note += f", {theirs / ours:.1f}x"
-            row = {"ours": now.seconds, "baseline": old.seconds, "unit": "s", "note": note}
-            yield {"work": f"Run {assignment.id}", **row}
-            median = 1000 * statistics.median(now.cells[check] for check in now.checks)
-            yield {"work": f"Median check in {assignment.id}", "ours": median, "unit": "ms"}
-            for check in now.checks:
-                ours, theirs = (1000 * run.cells.get(check, 0) for run in (now, old))
-                if max(ours, theirs) > SLOW_CHECK_MS:
-                    yield {"work": f"Check {check}", "ours": ours, "baseline": theirs, "unit": "ms"}
+            old = _run(assignment, old_root, old_root) if has_old else Run(0, 0, {}, [])
+            yield from _rows(assignment.id, _run(assignment, ROOT, ROOT), old)
+            if has_old:
+                yield from _rows(f"0.1.0's {assignment.id}", _run(assignment, old_root, ROOT), old)
 
 
-def _run(assignment, root):
-    notebook = nbformat.read(assignment.notebook(root / "source"), as_version=4)
+def _rows(name, now, old):
+    note = f"peak memory {now.megabytes:,.0f} MB"
+    row = {"ours": now.seconds, "baseline": old.seconds, "unit": "s", "note": note}
+    yield {"work": f"Run {name}", **row}
+    median = 1000 * statistics.median(now.cells[check] for check in now.checks)
+    yield {"work": f"Median check in {name}", "ours": median, "unit": "ms"}
+    for check in now.checks:
+        ours, theirs = (1000 * run.cells.get(check, 0) for run in (now, old))
+        if max(ours, theirs) > SLOW_CHECK_MS:
+            yield {"work": f"Check {check}", "ours": ours, "baseline": theirs, "unit": "ms"}
+
+
+def _run(assignment, written_in, run_by):
+    notebook = nbformat.read(assignment.notebook(written_in / "source"), as_version=4)
+    if written_in != run_by:
+        code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        for cell, source in zip(code, with_current_names(c.source for c in code), strict=True):
+            cell.source = source
     checks = [cell.id for cell in notebook.cells if is_check(cell) and cell.cell_type == "code"]
     notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
     began, cells = {}, {}
@@ -78,13 +84,22 @@ def _run(assignment, root):
         cells[cell.id] = time.perf_counter() - began[cell.id]
 
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(root / "release" / assignment.id, folder, dirs_exist_ok=True)
+        shutil.copytree(written_in / "release" / assignment.id, folder, dirs_exist_ok=True)
         start = time.perf_counter()
         NotebookClient(
             notebook,
             resources={"metadata": {"path": folder}},
             on_cell_execute=before,
             on_cell_executed=after,
-        ).execute(env=os.environ | {"PYTHONPATH": str(root)})
+        ).execute(env=os.environ | {"PYTHONPATH": str(run_by)})
         seconds = time.perf_counter() - start
+    _require_passes(cell for cell in notebook.cells if cell.id in checks)
     return Run(seconds, float(notebook.cells[-1].outputs[0].text), cells, checks)
+
+
+def _require_passes(checks):
+    """A failed check raises nothing, and the cells that wait for it would take no time."""
+    for cell in checks:
+        shown = "\n".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
+        if "✓" not in shown or "✗" in shown:
+            raise RuntimeError(f"{cell.id} did not pass: {shown}")
