@@ -20,7 +20,7 @@ def measure(assignments):
     for assignment in assignments:
         cells = code_cells(assignment)
         wanted = {"check": [cell for cell in cells if is_check(cell)][-1]}
-        if assignment.number <= 2:  # Later ones would time the training of what they build on.
+        if assignment.number in (1, 2):  # The others would time the training that they build on.
             wanted["demonstration"] = [cell for cell in cells if "demo" in tags(cell)][-1]
         for kind, cell in wanted.items():
             (first, processor), (again, _) = _runs(assignment, cell)
