@@ -108,11 +108,14 @@ def test_the_demo_shows_every_kind_of_result(tmp_path):
     assert demo.LENDER in pair.text and demo.BORROWER in pair.text
 
 
-def test_the_demo_says_when_there_are_no_solutions(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("present", [(), ("source", "nbgrader_config.py")])
+def test_the_demo_says_what_it_needs(present, tmp_path, monkeypatch, capsys):
+    for name in present:
+        (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(demo, "RELEASE", tmp_path / "course" / "release")
     assert main(["demo"]) == 2
-    assert "solutions in source/" in capsys.readouterr().err
+    assert "solutions in source/, with release/" in capsys.readouterr().err
 
 
 def test_the_published_example_gives_little_away():

@@ -76,11 +76,12 @@ def demo(folder: Path | None = None, example: bool = False) -> None:
 
 def _course_with_solutions() -> Path:
     for home in (Path.cwd(), RELEASE.parent):
-        if ASSIGNMENT.notebook(home / "source").exists() and (home / CONFIG_FILE).exists():
+        notebooks = (ASSIGNMENT.notebook(home / step) for step in ("source", "release"))
+        if all(path.exists() for path in (*notebooks, home / CONFIG_FILE)):
             return home
     raise CourseError(
-        "The demo makes its class from the solutions in source/, and an installed package has "
-        "none. Run it from a checkout of the course's repository."
+        f"The demo needs the solutions in source/, with release/ and {CONFIG_FILE} beside them. "
+        "An installed package has no solutions. Run it from a checkout of the course's repository."
     )
 
 
