@@ -14,8 +14,9 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.earlier import released
-from course.execution.python.moved_names import with_current_names
+from course.execution.python.moved_names import update_names
 from tests.notebooks import ASSIGNMENTS, ROOT, is_check
+from tools.try_hosted import faults_in
 
 PEAK_MEMORY = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)"
 SLOW_CHECK_MS = 200
@@ -70,9 +71,7 @@ def _rows(name, now, old):
 def _run(assignment, written_in, run_by):
     notebook = nbformat.read(assignment.notebook(written_in / "source"), as_version=4)
     if written_in != run_by:
-        code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-        for cell, source in zip(code, with_current_names(c.source for c in code), strict=True):
-            cell.source = source
+        update_names(notebook.cells)
     checks = [cell.id for cell in notebook.cells if is_check(cell) and cell.cell_type == "code"]
     notebook.cells.append(nbformat.v4.new_code_cell(PEAK_MEMORY))
     began, cells = {}, {}
@@ -93,13 +92,7 @@ def _run(assignment, written_in, run_by):
             on_cell_executed=after,
         ).execute(env=os.environ | {"PYTHONPATH": str(run_by)})
         seconds = time.perf_counter() - start
-    _require_passes(cell for cell in notebook.cells if cell.id in checks)
+    # A failed check raises nothing, and the cells that wait for it would take no time.
+    if faults := faults_in(notebook):
+        raise RuntimeError("\n".join(faults))
     return Run(seconds, float(notebook.cells[-1].outputs[0].text), cells, checks)
-
-
-def _require_passes(checks):
-    """A failed check raises nothing, and the cells that wait for it would take no time."""
-    for cell in checks:
-        shown = "\n".join(output.get("data", {}).get("text/plain", "") for output in cell.outputs)
-        if "✓" not in shown or "✗" in shown:
-            raise RuntimeError(f"{cell.id} did not pass: {shown}")

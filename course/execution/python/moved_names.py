@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import Any
 
 from course.execution.fingerprint import PACKAGE
 
@@ -25,6 +26,13 @@ def moved_names() -> Mapping[str, str]:
 def with_current_names(sources: Iterable[str]) -> list[str]:
     """Rewrite a notebook's code cells. Comments, layout and the names that they bind are kept."""
     return list(map(_Rewriter(moved_names()).rewrite, sources))
+
+
+def update_names(cells: Iterable[dict[str, Any]]) -> None:
+    """Do so in place, to the code among a notebook's cells."""
+    code = [cell for cell in cells if cell["cell_type"] == "code"]
+    for cell, source in zip(code, with_current_names(c["source"] for c in code), strict=True):
+        cell["source"] = source
 
 
 class _Rewriter:

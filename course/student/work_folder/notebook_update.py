@@ -16,7 +16,7 @@ from course.execution.notebooks.own_copy import misfits
 from course.execution.notebooks.saved_notebook import read_notebook
 from course.execution.notebooks.stamp import Earlier, make_stamp, stamp_in
 from course.execution.notebooks.template import Template
-from course.execution.python.moved_names import with_current_names
+from course.execution.python.moved_names import update_names
 from course.student.work_folder.merge import merge
 from course.support.markup import WIDGET_MIME_TYPE
 
@@ -104,9 +104,7 @@ def _drop_dead_widgets(cell: dict[str, Any]) -> None:
 
 def with_imports_moved(content: bytes) -> bytes:
     notebook = _read(content)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for cell, source in zip(code, with_current_names(c.source for c in code), strict=True):
-        cell.source = source
+    update_names(notebook.cells)
     return _as_trusted_as(content, notebook)
 
 
