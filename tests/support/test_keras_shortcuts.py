@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import keras
 import numpy as np
 import pytest
+from keras.src.backend.tensorflow.trainer import TFEpochIterator
 
 import course  # noqa: F401 - it makes the changes
 
@@ -27,7 +29,11 @@ model = Counting([keras.Input((4,)), keras.layers.Dropout(0.2), keras.layers.Den
 model.compile("adam", "sparse_categorical_crossentropy", metrics=["accuracy"])
 curves = [model.fit(x, y, 16, 3, verbose=0, validation_split=0.2).history for _ in range(2)]
 state = [each.numpy().tolist() for each in (*model.weights, *model.optimizer.variables)]
-print(json.dumps([len(traces), curves, state]))
+times_traced = len(traces)
+curves.append(model.fit(x[:64], y[:64], 16, 4, verbose=0, steps_per_epoch=2).history)
+model.compile("sgd", "sparse_categorical_crossentropy", steps_per_execution=2)
+curves.append(model.fit(x, y, 16, 2, verbose=0).history)
+print(json.dumps([times_traced, curves, state, model.predict(x, 16, verbose=0).tolist()]))
 """
 
 
@@ -53,3 +59,32 @@ def test_a_layer_that_is_made_at_every_step_is_still_an_error():
     model.compile("adam", "mse")
     with pytest.raises(ValueError, match="created on the first call"):
         model.fit(np.ones((4, 2)), np.ones(4), verbose=0)
+
+
+def test_an_epoch_over_arrays_makes_one_iterator():
+    model = keras.Sequential([keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+    with mock.patch.object(
+        TFEpochIterator, "_get_iterator", autospec=True, side_effect=TFEpochIterator._get_iterator
+    ) as made:
+        model.fit(np.ones((5, 2)), np.ones(5), batch_size=2, epochs=3, verbose=0)
+    assert (made.call_count, int(model.optimizer.iterations)) == (3, 9)
+
+
+def test_a_students_own_dataset_is_still_told_that_each_epoch_has_ended():
+    ended = []
+
+    class Batches(keras.utils.PyDataset):
+        def __len__(self):
+            return 2
+
+        def __getitem__(self, index):
+            return np.ones((2, 2)), np.ones(2)
+
+        def on_epoch_end(self):
+            ended.append(int(model.optimizer.iterations))
+
+    model = keras.Sequential([keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+    model.fit(Batches(), epochs=3, verbose=0)
+    assert {2, 4, 6} <= set(ended)
